@@ -1,0 +1,78 @@
+"""Check a corpus record by record, mending on request."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from amrtool.checks.checker import Checker, Finding
+from amrtool.checks.ids import IdRegister
+from amrtool.checks.rule import ERROR
+from amrtool.corpus.graph import Graph
+from amrtool.corpus.record import Record, sentence_of
+from amrtool.parallel import ordered_map
+
+
+class Shape(NamedTuple):
+    nodes: int
+    edges: int  # attributes included
+    depth: int
+    reentrancies: int  # mentions of a node beyond its definition
+
+    @classmethod
+    def of(cls, graph: Graph) -> "Shape":
+        nodes, links = len(graph.concepts), sum(isinstance(t, int) for _, _, t in graph.edges)
+        return cls(nodes, len(graph.edges), max(graph.depths()), links - nodes + 1)
+
+
+class Verdict(NamedTuple):
+    """A record as mended, what is still wrong with it, and what was changed."""
+
+    record: Record
+    metadata: dict[str, str]
+    findings: list[Finding]
+    changes: list[Finding]
+    shape: Shape | None
+
+    @property
+    def valid(self) -> bool:
+        return not fails(self.findings)
+
+
+def fails(findings: Iterable[Finding], strict: bool = False) -> bool:
+    return any(strict or finding.severity == ERROR for finding in findings)
+
+
+class Auditor(NamedTuple):
+    checker: Checker
+    fixes: Literal["safe", "unsafe"] | None = None
+    measure: bool = False
+
+    def __call__(self, record: Record) -> Verdict:
+        graph, findings = self.checker.check(record)
+        changes: list[Finding] = []
+        if self.fixes and findings:
+            from amrtool.checks.repair import fix, repair
+
+            record, changes = (fix if self.fixes == "safe" else repair)(record, self.checker)
+            if changes:
+                graph, findings = self.checker.check(record)
+        shape = Shape.of(graph) if graph and self.measure else None
+        return Verdict(record, record.metadata, findings, changes, shape)
+
+    def audit(
+        self, records: Iterable[Record], jobs: int | None = None
+    ) -> Iterator[Verdict | Finding]:
+        """Yield a verdict on each record and, after each file, any findings on the whole of it."""
+        watch_ids = "repeated-id" in self.checker.rules
+        ids = IdRegister()
+        for verdict in ordered_map(self, records, jobs):
+            record, metadata = verdict.record, verdict.metadata
+            if record.number == 1:
+                yield from ids.close()
+            if (
+                watch_ids
+                and metadata.get("id")
+                and "repeated-id" not in self.checker.waived(record)
+            ):
+                ids.add(record, metadata["id"], sentence_of(metadata))
+            yield verdict
+        yield from ids.close()

@@ -1,0 +1,173 @@
+"""Run a chosen set of rules over graphs and records."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from amrtool.checks.rule import ERROR, Fault, Rule
+from amrtool.checks.rules import RULES
+from amrtool.checks.view import Frames, View
+from amrtool.corpus.graph import Graph, forward_role
+from amrtool.corpus.record import Record
+from amrtool.corpus.syntax import GraphError, steps
+from amrtool.errors import AmrToolError
+
+WAIVER = "amrtool-ignore"
+# No other rule can run on a record that breaks one of these, so they cannot be switched off.
+READER_RULES = frozenset({"syntax", "missing-concept", "duplicate-variable", "limit"})
+_FRAME_RULES = frozenset({"unknown-frame", "unknown-frame-arg"})
+
+
+class Finding(NamedTuple):
+    """A broken rule, at the place of the offending token, which is `length` characters long.
+
+    `evidence` names the offender by its labels, so it stays the same when lines move.
+    """
+
+    file: str
+    line: int
+    column: int
+    record: int
+    id: str | None
+    rule: str
+    severity: str
+    message: str
+    length: int = 1
+    evidence: str = ""
+
+
+def rule_names(given: Iterable[str]) -> frozenset[str]:
+    """Expand lists of rule names parted by commas. `errors` and `warnings` name whole tiers."""
+    names: set[str] = set()
+    for name in " ".join(given).replace(",", " ").split():
+        if name in ("errors", "warnings"):
+            names.update(rule.name for rule in RULES.values() if rule.severity == name[:-1])
+        elif name in RULES:
+            names.add(name)
+        else:
+            from difflib import get_close_matches
+
+            near = get_close_matches(name, RULES, n=1)
+            hint = (
+                f"did you mean {near[0]}?" if near else "`amrtool check --explain all` lists them"
+            )
+            raise AmrToolError(f"there is no rule '{name}'; {hint}")
+    return frozenset(names)
+
+
+class Checker:
+    """The rules of a profile, narrowed by `select` and `ignore`."""
+
+    def __init__(
+        self,
+        profile: str = "default",
+        select: Iterable[str] = (),
+        ignore: Iterable[str] = (),
+        frames: Frames | None = None,
+    ) -> None:
+        chosen, self.ignored = rule_names(select), rule_names(ignore)
+        self.profile, self.frames = profile, frames
+        own = {rule.name for rule in RULES.values() if rule.profile == profile}
+        if not own:
+            raise AmrToolError(f"there is no profile '{profile}'; choose default or paper")
+        if chosen and not chosen & (own | READER_RULES):
+            raise AmrToolError(f"none of the selected rules is in the {profile} profile")
+        if frames is None and chosen and chosen <= _FRAME_RULES:
+            raise AmrToolError("the selected rules need a frame inventory; give --frames")
+        own -= self.ignored | (_FRAME_RULES if frames is None else frozenset())
+        self.rules = frozenset(own & chosen if chosen else own) | READER_RULES
+        self._rules_for = lru_cache(maxsize=16384)(self._find_rules)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Checker, (self.profile, self.rules, self.ignored, self.frames)
+
+    def errors_only(self) -> "Checker":
+        return Checker(self.profile, self.rules, {"warnings", *self.ignored})
+
+    def lifted_errors(self) -> list[str]:
+        """Return the error rules of the profile that are switched off."""
+        own = (r.name for r in RULES.values() if r.profile == self.profile and r.severity == ERROR)
+        return [name for name in own if name not in self.rules]
+
+    def _find_rules(self, scope: str, label: str) -> list[Rule]:
+        scopes = {scope}
+        if scope == "constant":
+            inverse = label.lower().endswith("-of") and forward_role(label)[0] != label
+            scopes = {"value", "inverse"} if inverse else {"value", "constant", "edge"}
+        return [
+            rule
+            for rule in RULES.values()
+            if rule.name in self.rules and rule.scope in scopes and rule.on(label)
+        ]
+
+    def faults(self, graph: Graph) -> list[Fault]:
+        """Return every rule that a graph breaks."""
+        view, rules_for = View(graph, self.frames), self._rules_for
+        faults = []
+        for index, edge in enumerate(graph.edges):
+            for rule in rules_for("edge" if isinstance(edge[2], int) else "constant", edge[1]):
+                if message := rule.test(view, edge):
+                    faults.append(Fault(rule, str(message), edge[0], (index,)))
+        for node, concept in enumerate(graph.concepts):
+            for rule in rules_for("node", concept):
+                if message := rule.test(view, node):
+                    faults.append(Fault(rule, str(message), node))
+        for scope, edges in view.groups():
+            source, role, _ = graph.edges[edges[0]]
+            for rule in rules_for(scope, role):
+                if message := rule.test(view, edges):
+                    faults.append(Fault(rule, str(message), source, edges))
+        return faults
+
+    def is_valid(self, graph: Graph, record: Record | None = None) -> bool:
+        """Whether a graph breaks no error rule, other than those that its record waives."""
+        errors = {fault.rule.name for fault in self.faults(graph) if fault.rule.severity == ERROR}
+        return not errors or (record is not None and errors <= self.waived(record))
+
+    def waived(self, record: Record) -> set[str]:
+        if WAIVER not in record.text or self.profile == "paper":
+            return set()
+        return set(record.metadata.get(WAIVER, "").replace(",", " ").split())
+
+    def check(self, record: Record) -> tuple[Graph | None, list[Finding]]:
+        """Return a record's graph, if it can be read, and its findings in order of place."""
+        try:
+            graph = record.graph()
+        except GraphError as error:
+            return None, [finding_at(record, error.offset, error.rule, error.message)]
+        faults, waived = self.faults(graph), self.waived(record)
+        findings = locate(record, graph, [f for f in faults if f.rule.name not in waived])
+        if waived and "unused-waiver" in self.rules:
+            for name in sorted(waived - {fault.rule.name for fault in faults} - {"repeated-id"}):
+                if name in self.rules or name not in RULES:
+                    cause = (
+                        "the graph keeps that rule" if name in RULES else "there is no such rule"
+                    )
+                    offset = record.text.find(name, record.text.find(WAIVER) + len(WAIVER))
+                    message = f"{name} is waived, but {cause}"
+                    findings.append(finding_at(record, offset, "unused-waiver", message, name))
+        return graph, sorted(findings, key=lambda finding: (finding.line, finding.column))
+
+
+def finding_at(record: Record, offset: int, rule: str, message: str, token: str = "") -> Finding:
+    line, column = record.position(offset)
+    where = (record.file, line, column, record.number, record.id)
+    return Finding(*where, rule, RULES[rule].severity, message, len(token) or 1, token)
+
+
+def locate(record: Record, graph: Graph, faults: list[Fault]) -> list[Finding]:
+    """Point each fault at its token: the value where that is wrong, else the role or concept."""
+    if not faults:
+        return []
+    parts, view, record_id = steps(record.text, record.start), View(graph), record.id
+    findings = []
+    for rule, message, node, edges in faults:
+        step = parts[(edges[-1] if edges else graph.openers[node]) + 1]
+        begin, end = step.span(1 if edges and not rule.blames_value else 3)
+        line, column = record.position(begin)
+        if edges and (first_line := record.position(parts[edges[0] + 1].start())[0]) < line:
+            message += f"; see line {first_line}"
+        evidence = view.show(edges[-1]) if edges else graph.concepts[node]
+        where = (record.file, line, column, record.number, record_id)
+        findings.append(Finding(*where, rule.name, rule.severity, message, end - begin, evidence))
+    return findings

@@ -1,0 +1,47 @@
+"""Small changes to a graph's text that leave the rest of it as it was."""
+
+from typing import NamedTuple
+
+from amrtool.corpus.record import Record
+from amrtool.corpus.syntax import steps, without_comments
+
+ROLE, LABEL, VALUE, DROP = "role", "label", "value", "drop"
+
+
+class Edit(NamedTuple):
+    """Change a branch; -1 is the root.
+
+    ROLE replaces its role, and LABEL its constant or its node's concept. VALUE replaces its whole
+    target and DROP removes it, neither of which may be a node with branches of its own.
+    """
+
+    branch: int
+    part: str
+    text: str = ""
+
+
+def apply_edits(record: Record, edits: list[Edit]) -> Record:
+    """Apply edits, of which no two may concern the same branch."""
+    text, parts = record.text, steps(record.text, record.start)
+    bare = without_comments(text, record.start)
+    pieces, done = [], 0
+    for branch, part, replacement in sorted(edits):
+        step = parts[branch + 1]
+        if part in (ROLE, LABEL):
+            begin, end = step.span(1 if part == ROLE else 3)
+        else:
+            end = bare.index(")", step.start(4)) + 1 if step[2] else step.start(4)
+            begin = bare.rindex("(", 0, step.start(2)) if step[2] else step.start(3)
+        if part == DROP:
+            begin = step.start()
+            space = begin
+            while bare[space - 1].isspace():
+                space -= 1
+            if text[space:begin].isspace():  # else a comment stands between, and needs its line end
+                begin = space
+            replacement = "" if bare[end] == ")" or bare[end].isspace() else " "
+        elif part == VALUE and not bare[begin - 1].isspace():
+            replacement = " " + replacement
+        pieces += [text[done:begin], replacement]
+        done = end
+    return record._replace(text="".join(pieces) + text[done:])

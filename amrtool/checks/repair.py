@@ -1,0 +1,96 @@
+"""Mend a record: safely, or until it is valid."""
+
+from itertools import count
+from typing import NamedTuple
+
+from amrtool.checks.checker import Checker, Finding, finding_at, locate
+from amrtool.checks.edits import Edit, apply_edits
+from amrtool.checks.fixes import SAFE_FIXES
+from amrtool.checks.remedies import REMEDIES, give_up
+from amrtool.checks.restore import restore
+from amrtool.checks.rule import ERROR, Fault
+from amrtool.checks.view import View
+from amrtool.corpus.layout import format_graph
+from amrtool.corpus.record import Record
+from amrtool.corpus.syntax import GraphError
+
+_CAREFUL_ROUNDS = 12  # after these, only the remedy that is sure to end the faults
+
+
+class Mended(NamedTuple):
+    """`changes` are the findings that were cured, each with what was done as its message."""
+
+    record: Record
+    changes: list[Finding]
+
+
+def fix(record: Record, checker: Checker) -> Mended:
+    """Make the changes that keep the meaning, touching only the text concerned."""
+    return _mend(record, checker, unsafe=False)
+
+
+def repair(record: Record, checker: Checker) -> Mended:
+    """Make a record valid with the least loss. One that holds no graph at all stays as it is."""
+    try:
+        record.graph()
+    except GraphError as error:
+        text = record.text[record.start :]
+        graph = None if error.rule == "limit" else restore(text)
+        if graph is None:
+            return Mended(record, [])
+        change = finding_at(record, error.offset, error.rule, f"{error} (restored the syntax)")
+        restored = record.with_graph(format_graph(graph, 4 if "\n" in text.strip() else None))
+        mended = _mend(restored, checker, unsafe=True)
+        return Mended(mended.record, [change, *mended.changes])
+    return _mend(record, checker, unsafe=True)
+
+
+def _mend(record: Record, checker: Checker, unsafe: bool) -> Mended:
+    waived = checker.waived(record)
+    mended, changes = record, list[Finding]()
+    for done in count():
+        try:
+            graph = mended.graph()
+        except GraphError:  # unreadable, or a fix took it past a limit
+            return Mended(record, [])
+        view = View(graph)
+        faults = [fault for fault in checker.faults(graph) if fault.rule.name not in waived]
+        plan = _plan([(fault, _safe_fix(view, fault)) for fault in faults])
+        if unsafe and (not plan or done >= _CAREFUL_ROUNDS):
+            errors = [fault for fault in faults if fault.rule.severity == ERROR]
+            careful = done < _CAREFUL_ROUNDS
+            plan = _plan([(fault, _remedy(view, fault, careful)) for fault in errors])
+        if not plan:
+            break
+        told = [f._replace(message=f"{f.message} ({_tell(edits)})") for f, edits in plan]
+        changes += locate(mended, graph, told)
+        mended = apply_edits(mended, [edit for _, edits in plan for edit in edits])
+    return Mended(mended, changes)
+
+
+def _safe_fix(view: View, fault: Fault) -> list[Edit]:
+    return SAFE_FIXES[fault.rule.name][0](view, fault) if fault.rule.name in SAFE_FIXES else []
+
+
+def _remedy(view: View, fault: Fault, careful: bool) -> list[Edit]:
+    remedy = REMEDIES.get(fault.rule.name) if careful else None
+    return (remedy(view, fault) if remedy else []) or give_up(view, fault)
+
+
+def _plan(options: list[tuple[Fault, list[Edit]]]) -> list[tuple[Fault, list[Edit]]]:
+    """Take the cures that do not get in each other's way. The rest wait for the next round."""
+    plan, edited = [], set[int]()
+    # A copy would be renumbered as if it were an operand, so copies go first.
+    copies = [option for option in options if option[0].rule.scope == "copies"]
+    for fault, edits in copies or options:
+        branches = {edit.branch for edit in edits}
+        if edits and edited.isdisjoint(branches) and (copies or edited.isdisjoint(fault.edges)):
+            plan.append((fault, edits))
+            edited |= branches
+    return plan
+
+
+def _tell(edits: list[Edit]) -> str:
+    return ", ".join(f"wrote {edit.text}" if edit.text else "dropped" for edit in edits[:3]) + (
+        ", ..." if len(edits) > 3 else ""
+    )

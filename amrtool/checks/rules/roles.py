@@ -1,0 +1,143 @@
+"""Rules about roles, and the arguments of predicates."""
+
+import re
+
+from amrtool.checks.rule import ERROR, WARNING, among, rule
+from amrtool.checks.view import DATE_ROLES, Group, View, family
+from amrtool.corpus.graph import Edge, forward_role, is_predicate
+
+_GUIDELINE_ROLES = DATE_ROLES | frozenset(
+    ":accompanier :age :beneficiary :concession :condition :consist-of :degree :destination "
+    ":direction :domain :duration :example :extent :frequency :instrument :li :location :manner "
+    ":medium :mod :mode :name :ord :part :path :polarity :polite :poss :purpose :quant :range "
+    ":scale :source :subevent :time :topic :unit :value :wiki".split()
+)
+_LEGACY_ROLES = frozenset(
+    ":compared-to :cause :cost :employed-by :meaning :role :subset :superset".split()
+)
+
+
+def _is_arg(role: str) -> bool:
+    return family(role) == ":ARG"
+
+
+def _is_malformed(role: str) -> bool:
+    misnumbered = re.fullmatch(r"(?i):(arg|op|snt)\d*", role) is not None and not family(role)
+    return misnumbered or role.lower().endswith("-of") and forward_role(role)[0] != role
+
+
+def _is_unknown(role: str) -> bool:
+    known = role in _GUIDELINE_ROLES or role in _LEGACY_ROLES or family(role)
+    return not (known or role.startswith((":prep-", ":conj-")) or _is_malformed(role))
+
+
+@rule(
+    ERROR,
+    "edge",
+    _is_malformed,
+    bad="(b / boil-01 :arg1 (w / water))",
+    good="(b / boil-01 :ARG1 (w / water))",
+)
+def malformed_role(view: View, edge: Edge) -> str:
+    """A role looks like `:ARG`, `:op` or `:snt` but is not `:ARG0` to `:ARG9`, `:opN` or `:sntN`
+    with N from 1; or a role is inverted twice."""
+    if edge[1].lower().endswith("-of"):
+        return f"{edge[1]}-of is inverted twice"
+    return f"{edge[1]} is not :ARG0 to :ARG9, or :opN or :sntN with N from 1"
+
+
+@rule(
+    ERROR,
+    "edge",
+    _is_arg,
+    paper_class="i",
+    bad="(p / premiere :ARG1 (m / movie))",
+    good="(p / premiere-01 :ARG1 (m / movie))",
+)
+def arg_on_non_predicate(view: View, edge: Edge) -> str | bool:
+    """The source of an `:ARGn` is not a predicate: a concept that ends in a hyphen and two or
+    three digits. Only a frame gives a numbered argument its meaning."""
+    concept = view.concepts[edge[0]]
+    return not is_predicate(concept) and f"{concept} has {edge[1]} but is not a predicate"
+
+
+def _written_forward(view: View, edges: Group) -> int:
+    source, role, _ = view.edges[edges[0]]
+    return len({view.edges[i][2] for i in view.roles[source][role] if view.is_forward(i)})
+
+
+@rule(
+    ERROR,
+    "rivals",
+    _is_arg,
+    bad="(p / pour-01 :ARG1 (t / tea) :ARG1 (m / milk))",
+    good="(p / pour-01 :ARG1 (a / and :op1 (t / tea) :op2 (m / milk)))",
+)
+def repeated_arg(view: View, edges: Group) -> str | bool:
+    """One `:ARGn` has two different targets, both written under the predicate."""
+    return _written_forward(view, edges) > 1 and already_has(view, edges)
+
+
+@rule(
+    WARNING,
+    "rivals",
+    _is_arg,
+    bad="(t / tea :ARG1-of (p / pour-01 :ARG1 (m / milk)))",
+    good="(t / tea :ARG2-of (p / pour-01 :ARG1 (m / milk)))",
+)
+def repeated_arg_inverse(view: View, edges: Group) -> str | bool:
+    """One `:ARGn` has several targets, at most one of them written under the predicate. Gold
+    corpora sometimes share a predicate this way."""
+    return _written_forward(view, edges) <= 1 and already_has(view, edges)
+
+
+def already_has(view: View, edges: Group) -> str:
+    source, role, target = view.edges[edges[0]]
+    return f"{view.concepts[source]} already has {role} {view.graph.label(target)}"
+
+
+@rule(
+    WARNING,
+    "edge",
+    among(*_LEGACY_ROLES),
+    bad="(f / flood-01 :cause (s / storm))",
+    good="(f / flood-01 :ARG1-of (c / cause-01 :ARG0 (s / storm)))",
+)
+def legacy_role(view: View, edge: Edge) -> str:
+    """`:compared-to` was dropped in AMR 3.0. `:cause`, `:cost`, `:employed-by`, `:meaning`,
+    `:role`, `:subset` and `:superset` are editor shortcuts that releases expand."""
+    return f"{edge[1]} is an outdated role or an editor shortcut"
+
+
+@rule(
+    WARNING,
+    "edge",
+    _is_unknown,
+    bad="(b / boil-01 :locaton (p / pot))",
+    good="(b / boil-01 :location (p / pot))",
+)
+def unknown_role(view: View, edge: Edge) -> str:
+    """A role is not in the AMR guidelines. Every `:prep-x` and `:conj-x` passes."""
+    return f"{edge[1]} is not a role of the guidelines"
+
+
+@rule(WARNING, "node", is_predicate, bad="(s / swim-42)", good="(s / swim-01)")
+def unknown_frame(view: View, node: int) -> str | bool:
+    """A predicate is not in the frame inventory. Sense `-00` passes. Needs `--frames`."""
+    concept = view.concepts[node]
+    unknown = view.frames is not None and concept not in view.frames
+    return unknown and not concept.endswith("-00") and f"{concept} is not a known frame"
+
+
+@rule(
+    WARNING,
+    "edge",
+    _is_arg,
+    bad="(s / swim-01 :ARG8 (d / duck))",
+    good="(s / swim-01 :ARG0 (d / duck))",
+)
+def unknown_frame_arg(view: View, edge: Edge) -> str | bool:
+    """An `:ARGn` is not in its predicate's roleset. Needs `--frames`."""
+    concept = view.concepts[edge[0]]
+    roles = view.frames.get(concept) if view.frames else None
+    return roles is not None and edge[1] not in roles and f"{concept} takes no {edge[1]}"

@@ -1,0 +1,48 @@
+"""Rules about how nodes are joined."""
+
+from amrtool.checks.rule import ERROR, WARNING, rule
+from amrtool.checks.view import Group, View
+
+
+@rule(ERROR, "loop", bad="(e / echo-01 :ARG1 e)", good="(e / echo-01 :ARG1 (s / sound))")
+def self_loop(view: View, edges: Group) -> str:
+    """An edge leads from a node to itself."""
+    source, role, _ = view.edges[edges[0]]
+    return f"{view.concepts[source]} is its own {role}"
+
+
+@rule(
+    ERROR,
+    "copies",
+    bad="(b / boil-01 :ARG1 (w / water :ARG1-of b))",
+    good="(b / boil-01 :ARG1 (w / water))",
+)
+def duplicate_triple(view: View, edges: Group) -> str:
+    """The same source, role and target are given twice, however they are written."""
+    return f"{view.show(edges[1])} is given twice"
+
+
+@rule(
+    WARNING,
+    "parallels",
+    bad="(p / pour-01 :ARG1 (t / tea) :mod t)",
+    good="(p / pour-01 :ARG1 (t / tea))",
+)
+def parallel_edges(view: View, edges: Group) -> str:
+    """Two different edges have the same source and target. That is right for a reflexive, and
+    otherwise a sign of an ensembler that kept both sides of a tie."""
+    source, _, target = view.edges[edges[0]]
+    roles = " and ".join(view.edges[index][1] for index in edges)
+    return f"{view.concepts[source]} reaches {view.graph.label(target)} by {roles}"
+
+
+@rule(
+    WARNING,
+    "cycle",
+    bad="(p / pot :purpose (b / boil-01 :instrument p))",
+    good="(p / pot :instrument-of (b / boil-01))",
+)
+def cycle(view: View, edges: Group) -> str:
+    """Edges form a directed cycle through two or more nodes. The guidelines allow it, but it is
+    rare, and some tools cannot read it."""
+    return f"{view.show(edges[-1])} closes a cycle of {len(edges)} edges"

@@ -1,0 +1,125 @@
+"""Standard output, standard error and the terminal."""
+
+import os
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from typing import IO, TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_Item = TypeVar("_Item")
+
+_PATIENCE = 1.5  # seconds of work before progress shows
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that users' text cannot steer a terminal or forge a line."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def show_notes() -> None:
+    """Print what the library logs."""
+    import logging
+
+    class Notes(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            say(record.getMessage())
+
+    logger = logging.getLogger("amrtool")
+    logger.handlers, logger.propagate = [Notes()], False
+    logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
+
+
+def product(path: str | None) -> AbstractContextManager[IO[str]]:
+    """Open standard output, or a file that is replaced only once the work is done."""
+    if path is None or path == "-":
+        return nullcontext(sys.stdout)
+    from amrtool.corpus.files import atomic_text
+
+    return atomic_text(path)
+
+
+def is_terminal(stream: IO[str]) -> bool:
+    return stream in (sys.stdout, sys.stderr) and stream.isatty()
+
+
+def in_colour(stream: IO[str]) -> bool:
+    return (
+        is_terminal(stream) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    )
+
+
+def rich_console(stream: IO[str]) -> "Console":
+    """Return a console that takes all text literally, and cuts no table short."""
+    from rich.console import Console
+
+    class Literal(Console):
+        def on_broken_pipe(self) -> None:  # rich would exit with 1
+            raise BrokenPipeError
+
+    return Literal(
+        file=stream,
+        width=10_000,
+        force_terminal=in_colour(stream),
+        markup=False,
+        emoji=False,
+        highlight=False,
+    )
+
+
+def progress(
+    items: Iterable[_Item], label: str, total: int | None = None, beside: IO[str] | None = None
+) -> Iterator[_Item]:
+    """Show progress on a terminal once work proves slow, unless output goes there (`beside`)."""
+    stream = iter(items)
+    if not sys.stderr.isatty() or (beside and is_terminal(beside)):
+        return stream
+    return _with_progress(stream, label, total)
+
+
+def _with_progress(items: Iterator[_Item], label: str, total: int | None) -> Iterator[_Item]:
+    due, bar = time.monotonic() + _PATIENCE, None
+    try:
+        for done, item in enumerate(items, start=1):
+            yield item
+            if time.monotonic() > due:
+                bar = bar or ProgressBar(label, total)
+                bar.show(done)
+                due = time.monotonic() + 0.1
+    finally:
+        if bar:
+            bar.close()
+
+
+class ProgressBar:
+    def __init__(self, label: str, total: int | None) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        self._bar = progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            progress.TimeRemainingColumn() if total else progress.TimeElapsedColumn(),
+            console=Console(stderr=True, soft_wrap=True),
+            auto_refresh=False,  # its thread would not mix with forked workers
+            transient=True,
+            redirect_stdout=False,
+        )
+        self._task = self._bar.add_task(printable(label), total=total)
+        self._bar.start()
+
+    def show(self, done: int, label: str | None = None) -> None:
+        self._bar.update(self._task, completed=done, description=label, refresh=True)
+
+    def close(self) -> None:
+        self._bar.stop()

@@ -1,0 +1,174 @@
+"""The formats in which `check` writes findings and graphs."""
+
+import json
+import os
+from abc import ABC, abstractmethod
+from typing import IO, Any
+
+from typer import style
+
+from amrtool import __version__
+from amrtool.checks.audit import Verdict
+from amrtool.checks.checker import Finding
+from amrtool.checks.rule import ERROR
+from amrtool.checks.rules import RULES
+from amrtool.cli.console import in_colour, is_terminal, printable
+from amrtool.corpus.files import record_text
+from amrtool.corpus.record import Record
+
+_JSON_KEYS = ("file", "line", "column", "record", "id", "rule", "severity", "message")
+_CONTEXT = 36  # characters shown on each side of a token
+
+
+class RecordWriter:
+    """Verbatim, the blank lines between a file's records are kept as well."""
+
+    def __init__(self, stream: IO[str], verbatim: bool) -> None:
+        self.stream, self.verbatim, self._tail = stream, verbatim, "\n\n"
+
+    def write(self, record: Record) -> None:
+        text = record.text if self.verbatim else record_text(record)
+        if record.number == 1 and self._tail != "\n\n":
+            self.stream.write("\n")
+        text += "" if text.endswith("\n") else "\n"
+        self.stream.write(text)
+        self._tail = text[-2:]
+
+
+class FindingWriter(ABC):
+    def __init__(self, stream: IO[str]) -> None:
+        self.stream = stream
+
+    def write(self, result: Verdict | Finding, findings: list[Finding]) -> None:
+        record = None
+        if isinstance(result, Verdict):
+            record = result.record
+            for change in result.changes:
+                self.write_change(change)
+        for finding in findings:
+            self.write_finding(finding, record)
+
+    def write_change(self, change: Finding) -> None:
+        self.write_finding(change._replace(severity="fixed"), None)
+
+    @abstractmethod
+    def write_finding(self, finding: Finding, record: Record | None) -> None: ...
+
+    def close(self) -> None:
+        self.stream.flush()
+
+
+def _message(finding: Finding) -> str:
+    return finding.message + (f" (id {finding.id})" if finding.id else "")
+
+
+class TextWriter(FindingWriter):
+    def __init__(self, stream: IO[str]) -> None:
+        super().__init__(stream)
+        self._terminal, self._colour = is_terminal(stream), in_colour(stream)
+
+    def _paint(self, text: str, finding: Finding) -> str:
+        colour = {ERROR: "red", "fixed": "green"}.get(finding.severity, "yellow")
+        return style(text, fg=colour, bold=True) if self._colour else text
+
+    def write_finding(self, finding: Finding, record: Record | None) -> None:
+        place = printable(f"{finding.file}:{finding.line}:{finding.column}")
+        tier = "" if finding.severity == ERROR else f"{finding.severity}: "
+        rule = self._paint(f"{finding.rule}:", finding)
+        self.stream.write(f"{place}: {rule} {tier}{printable(_message(finding))}\n")
+        if record and self._terminal:
+            self._quote(finding, record)
+
+    def _quote(self, finding: Finding, record: Record) -> None:
+        from rich.cells import cell_len
+
+        line = record.text.split("\n")[finding.line - record.line].replace("\t", " ")
+        start = finding.column - (record.column if finding.line == record.line else 1)
+        end = start + min(finding.length, _CONTEXT)
+        before, after = line[:start].lstrip(), line[end:]
+        before = printable("..." * (len(before) > _CONTEXT) + before[-_CONTEXT:])
+        after = printable(after[:_CONTEXT] + "..." * (len(after) > _CONTEXT))
+        token = printable(line[start:end])
+        marks = self._paint("^" * max(1, cell_len(token)), finding)
+        self.stream.write(f"    {before}{token}{after}\n    {' ' * cell_len(before)}{marks}\n")
+
+
+class JsonLinesWriter(FindingWriter):
+    def write_change(self, change: Finding) -> None:
+        self.write_finding(change, None, fixed=True)
+
+    def write_finding(self, finding: Finding, record: Record | None, **extra: bool) -> None:
+        fields = {key: getattr(finding, key) for key in _JSON_KEYS}
+        self.stream.write(json.dumps(fields | extra) + "\n")
+
+
+class GitHubWriter(FindingWriter):
+    """Workflow commands, which GitHub Actions shows as annotations."""
+
+    def write_finding(self, finding: Finding, record: Record | None) -> None:
+        def data(text: str) -> str:
+            return printable(text).replace("%", "%25")
+
+        file = data(finding.file).replace(":", "%3A").replace(",", "%2C")
+        columns = f"col={finding.column},endColumn={finding.column + finding.length}"
+        command = "notice" if finding.severity == "fixed" else finding.severity
+        properties = f"file={file},line={finding.line},{columns},title={finding.rule}"
+        self.stream.write(f"::{command} {properties}::{data(_message(finding))}\n")
+
+
+class SarifWriter(FindingWriter):
+    """SARIF 2.1.0, written as it goes: the results first, and the rules that they name last."""
+
+    def __init__(self, stream: IO[str]) -> None:
+        super().__init__(stream)
+        self._rules: dict[str, None] = {}
+        self._opening = (
+            '{"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", '
+            '"runs": [{"columnKind": "unicodeCodePoints", "results": [\n'
+        )
+
+    def write_finding(self, finding: Finding, record: Record | None) -> None:
+        from pathlib import Path
+        from urllib.parse import quote
+
+        path, fixed = Path(finding.file), finding.severity == "fixed"
+        uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
+        region = {
+            "startLine": finding.line,
+            "startColumn": finding.column,
+            "endColumn": finding.column + finding.length,
+        }
+        # In SARIF's messages, brackets make links and braces make placeholders.
+        escapes = {"[": r"\[", "]": r"\]", "{": "{{", "}": "}}"}
+        result = {
+            "ruleId": finding.rule,
+            "level": "note" if fixed else finding.severity,
+            "message": {
+                "text": "fixed: " * fixed + _message(finding).translate(str.maketrans(escapes))
+            },
+            "locations": [
+                {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+            ],
+        }
+        self.stream.write((",\n" if self._rules else self._opening) + json.dumps(result))
+        self._rules[finding.rule] = None
+
+    def close(self) -> None:
+        rules: list[dict[str, Any]] = [
+            {
+                "id": name,
+                "fullDescription": {"text": RULES[name].explanation},
+                "defaultConfiguration": {"level": RULES[name].severity},
+            }
+            for name in self._rules
+        ]
+        tool = {"driver": {"name": "amrtool", "version": __version__, "rules": rules}}
+        self.stream.write(f'{"" if rules else self._opening}\n], "tool": {json.dumps(tool)}}}]}}\n')
+
+
+WRITERS: dict[str, type[FindingWriter]] = {
+    "text": TextWriter,
+    "jsonl": JsonLinesWriter,
+    "github": GitHubWriter,
+    "sarif": SarifWriter,
+}

@@ -1,0 +1,115 @@
+"""The `amrtool` command: its subcommands, and how each kind of ending becomes a status."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Collection
+from contextlib import suppress
+from importlib import import_module
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+from amrtool import __version__
+from amrtool.cli.console import say
+from amrtool.errors import AmrToolError
+
+COMMANDS = ("check", "score", "select", "merge", "predict", "predict-folds", "train")
+COULD_NOT_RUN, CLOSED_PIPE = 2, 141
+APP_STYLE: dict[str, Any] = {
+    "add_completion": False,
+    "rich_markup_mode": None,
+    "pretty_exceptions_enable": False,
+    "no_args_is_help": True,
+    "context_settings": {"help_option_names": ["-h", "--help"]},
+}
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"amrtool {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Check, score and ensemble Abstract Meaning Representation graphs.
+
+    Commands read the named files, or standard input. They write their product to standard output,
+    and progress and summaries to standard error.
+
+    \b
+    Example:
+      cat preds*.amr | amrtool merge | amrtool check
+    """
+
+
+def build_app(commands: Collection[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(name="amrtool", callback=_root, **APP_STYLE)
+    for name in commands:
+        identifier = name.replace("-", "_")
+        command = getattr(import_module(f"amrtool.cli.{identifier}"), identifier)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def _run() -> int:
+    if "_AMRTOOL_COMPLETE" in os.environ:
+        import_module("typer.completion").completion_init()
+    named = [name for name in sys.argv[1:2] if name in COMMANDS]
+    try:
+        build_app(named or COMMANDS)(prog_name="amrtool")
+    except SystemExit as ending:
+        if isinstance(ending.__context__, BrokenPipeError):  # typer would make this 1
+            return CLOSED_PIPE
+        sys.stdout.flush()
+        return int(ending.code or 0)
+    return 0
+
+
+def _terminate(number: int, _: object) -> NoReturn:
+    raise SystemExit(128 + number)  # which lets temporary files and workers be cleared away
+
+
+def main() -> NoReturn:
+    gc.set_threshold(50_000)  # graphs hold no cycles, so the collector finds little
+    signal.signal(signal.SIGTERM, _terminate)
+    for stream in (sys.stdout, sys.stderr):
+        if stream:
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
+    status, message = COULD_NOT_RUN, None
+    try:
+        status = _run()
+    except BrokenPipeError:
+        status = CLOSED_PIPE
+    except KeyboardInterrupt:
+        status = 128 + signal.SIGINT
+    except AmrToolError as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename or 'amrtool'}: {error.strerror or error}"
+    except MemoryError:
+        message = "amrtool: out of memory"
+    except Exception:
+        import traceback
+
+        traceback.print_exc()
+        message = "amrtool: this is a fault in amrtool; please report it"
+    with suppress(OSError):
+        if message:
+            say(message)
+    # What cannot be flushed now would make the interpreter complain and change the status.
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(status)

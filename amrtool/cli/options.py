@@ -1,0 +1,61 @@
+"""Options that several commands share."""
+
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+
+def complete_rule(incomplete: str) -> list[str]:
+    from amrtool.checks.rules import RULES
+
+    done = incomplete[: incomplete.rfind(",") + 1]
+    return [done + name for name in RULES if (done + name).startswith(incomplete)]
+
+
+Files = Annotated[
+    list[str] | None,
+    Argument(metavar="[FILE]...", show_default=False, help="AMR files, plain or .gz; - is stdin."),
+]
+Output = Annotated[
+    str | None,
+    Option("--output", "-o", metavar="FILE", help="Write here, atomically. It may be an input."),
+]
+Jobs = Annotated[
+    int | None,
+    Option("--jobs", "-j", min=1, metavar="N", help="Worker processes. [default: usable cores]"),
+]
+Ignore = Annotated[
+    list[str] | None,
+    Option(metavar="RULES", autocompletion=complete_rule, help="Rules to lift, parted by commas."),
+]
+Profile = Annotated[
+    Literal["default", "paper"] | None,
+    Option(help="Whose rules: ours, or the paper's for its 'corrupted graphs' column."),
+]
+Shard = Annotated[
+    str | None,
+    Option(metavar="I/N", help="Do only part I (from 1) of N. The parts, in order, are the whole."),
+]
+PairBy = Annotated[
+    Literal["id", "sentence", "position"] | None,
+    Option(help="How to pair records. [default: as the evidence supports]"),
+]
+Systems = Annotated[
+    int | None,
+    Option(min=1, metavar="N", help="How many systems one stream holds. [default: found out]"),
+]
+Weights = Annotated[
+    str,
+    Option(metavar="auto|equal|W,W,...", help="Each system's vote. auto estimates reliability."),
+]
+Seed = Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="Seed for what is random.")]
+Device = Annotated[
+    str, Option(metavar="auto|cpu|cuda[:N]|mps", help="Where models run: CUDA, else MPS, else CPU.")
+]
+Precision = Annotated[
+    Literal["auto", "bf16", "fp32"], Option(help="auto takes bf16 where it measures faster.")
+]
+BatchTokens = Annotated[
+    int | None,
+    Option(min=1, metavar="N", help="Tokens in a model's batch. [default: suits the device]"),
+]

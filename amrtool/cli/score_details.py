@@ -1,0 +1,82 @@
+"""What `score` says of single sentences: `--per-graph` and `--diff`."""
+
+import json
+from collections.abc import Sequence
+from typing import IO, Any
+
+from typer import style
+
+from amrtool.cli.console import in_colour, printable
+from amrtool.metrics.counts import Counts
+from amrtool.metrics.differences import Difference, Worst
+from amrtool.metrics.scoring import SMATCH, SentenceScore
+
+
+def counts_json(counts: Counts) -> dict[str, float | None]:
+    """Scores are null where neither side has anything to count."""
+    scores = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
+    return counts._asdict() | (scores if counts.applies else dict.fromkeys(scores))
+
+
+def _about(sentence: SentenceScore) -> dict[str, Any]:
+    return {"record": sentence.number, "id": sentence.id, "sentence": sentence.sentence}
+
+
+def per_graph_header(metrics: Sequence[str]) -> str:
+    titles = ("matched", "predicted", "gold", "status", "system", "record", "id", "sentence")
+    return "\t".join([*metrics, *titles]) + "\n"
+
+
+def per_graph_lines(sentence: SentenceScore, names: Sequence[str], format: str) -> str:
+    lines = []
+    for name, graph in zip(names, sentence.systems, strict=True):
+        if format == "json":
+            fields = {"system": name, **_about(sentence), "status": graph.status}
+            fields["proven"] = SMATCH not in graph.unproven
+            fields |= {metric: counts_json(counts) for metric, counts in graph.counts.items()}
+            lines.append(json.dumps(fields | {"alignment": graph.alignment}))
+            continue
+        scores = (f"{c.f1:.2f}" if c.applies else "n/a" for c in graph.counts.values())
+        cells = (*scores, *graph.smatch, graph.status, name, *_about(sentence).values())
+        texts = (printable("" if cell is None else str(cell)) for cell in cells)
+        lines.append("\t".join(map(tsv_cell, texts) if format == "tsv" else texts))
+    return "\n".join(lines) + "\n"
+
+
+def tsv_cell(text: str) -> str:
+    """Keep a spreadsheet from running text as a formula, or reading past an opening quote."""
+    is_number = text[1:].replace(".", "", 1).isdigit()
+    if text.startswith(("=", "+", "-", "@")) and not is_number:
+        return "'" + text
+    return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
+
+
+def difference_json(difference: Difference) -> dict[str, Any]:
+    return _about(difference.sentence) | {
+        SMATCH: counts_json(difference.score.smatch),
+        "status": difference.score.status,
+        "missing": difference.missing.in_words(),
+        "extra": difference.extra.in_words() if difference.extra else [],
+    }
+
+
+def heading(difference: Difference) -> str:
+    sentence, score = difference.sentence, difference.score
+    name = f"id {sentence.id}" if sentence.id else f"record {sentence.number}"
+    return f"{name}: Smatch {score.smatch.f1:.2f}" + f", {score.status}" * (score.status != "valid")
+
+
+def write_differences(out: IO[str], names: Sequence[str], worst: Worst) -> None:
+    def line(text: str, **look: Any) -> None:
+        out.write((style(printable(text), **look) if in_colour(out) else printable(text)) + "\n")
+
+    for system, name in enumerate(names):
+        for difference in worst.of(system):
+            line("")
+            line(f"{name}, {heading(difference)}", bold=True)
+            if difference.sentence.sentence:
+                line(f"  {difference.sentence.sentence}", italic=True)
+            for triple in difference.missing.in_words():
+                line(f"  missing  {triple}", fg="red")
+            for triple in difference.extra.in_words() if difference.extra else ():
+                line(f"  extra    {triple}", fg="green")

@@ -1,0 +1,114 @@
+"""The page of `score --html`: self-contained, with no script."""
+
+from collections.abc import Iterator
+from html import escape
+from importlib.resources import files
+from string import Template
+
+from amrtool.cli.score_details import heading
+from amrtool.cli.score_tables import Rows, table_rows
+from amrtool.corpus.layout import format_graph
+from amrtool.corpus.syntax import steps
+from amrtool.metrics.differences import Unmatched, Worst
+from amrtool.metrics.report import SIZE_BANDS, Report
+
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777")
+_WIDTH, _HEIGHT, _MARGIN = 520, 320, 56
+
+
+def render_page(report: Report, worst: Worst) -> str:
+    template = Template(files(__package__).joinpath("score_page.html").read_text("utf-8"))
+    return template.substitute(
+        table=_table(table_rows(report)),
+        signature=escape(report.signature),
+        plot=_plot(report),
+        sizes=_table(_size_rows(report)),
+        worst="\n".join(_worst_sections(report, worst)),
+    )
+
+
+def _table(rows: Rows) -> str:
+    def row(cells: list[str], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    return f"<table>{row(rows[0], 'th')}{''.join(row(cells, 'td') for cells in rows[1:])}</table>"
+
+
+def _size_rows(report: Report) -> Rows:
+    bands, starts = sorted(report.sizes), (1, *(limit + 1 for limit in SIZE_BANDS))
+    names = [f"{start} to {end}" for start, end in zip(starts, SIZE_BANDS, strict=False)]
+    names.append(f"{starts[-1]} or more")
+    return [
+        ["Nodes in gold", *(names[band] for band in bands)],
+        ["Sentences", *(str(report.sizes[band]) for band in bands)],
+        *([s.name, *(f"{s.by_size[band].f1:.2f}" for band in bands)] for s in report.systems),
+    ]
+
+
+def _plot(report: Report) -> str:
+    points = [(100 * s.invalid / (s.graphs or 1), s.smatch.f1) for s in report.systems]
+    right = 4 * (int(max(x for x, _ in points) * 1.1 / 4) + 1)
+    bottom = max(0, int(min(y for _, y in points) - 0.5))
+    span = 4 * (int((max(y for _, y in points) + 0.3 - bottom) / 4) + 1)
+
+    def at(x: float, y: float) -> tuple[int, int]:
+        across, up = (
+            x / right * (_WIDTH - _MARGIN - 20),
+            (y - bottom) / span * (_HEIGHT - _MARGIN - 12),
+        )
+        return round(_MARGIN + across), round(_HEIGHT - _MARGIN - up)
+
+    (x0, y0), (x1, y1) = at(0, bottom), at(right, bottom + span)
+    shapes = []
+    for tick in range(5):
+        share, f1 = right * tick // 4, bottom + span * tick // 4
+        x, y = at(share, f1)
+        shapes.append(f'<path class="grid" d="M{x} {y0}V{y1}M{x0} {y}H{x1}"/>')
+        shapes.append(f'<text x="{x}" y="{y0 + 18}">{share}%</text>')
+        shapes.append(f'<text x="{x0 - 18}" y="{y + 4}">{f1}</text>')
+    shapes.append(f'<text x="{(x0 + x1) // 2}" y="{y0 + 42}">Invalid graphs</text>')
+    shapes.append(f'<text transform="translate(14 {(y0 + y1) // 2}) rotate(-90)">Smatch</text>')
+    legend = []
+    for index, (system, point) in enumerate(zip(report.systems, points, strict=True)):
+        (x, y), colour = at(*point), _COLOURS[index % len(_COLOURS)]
+        title = f"<title>{escape(system.name)}</title>"
+        shapes.append(f'<circle cx="{x}" cy="{y}" r="9" fill="{colour}">{title}</circle>')
+        shapes.append(f'<text class="dot" x="{x}" y="{y + 4}">{index + 1}</text>')
+        legend.append(f'<li><b style="color:{colour}">●</b> {escape(system.name)}</li>')
+    label = 'role="img" aria-label="Smatch against the share of invalid graphs"'
+    svg = f'<svg {label} viewBox="0 0 {_WIDTH} {_HEIGHT}">{"".join(shapes)}</svg>'
+    return f"{svg}<ol>{''.join(legend)}</ol>"
+
+
+def _worst_sections(report: Report, worst: Worst) -> Iterator[str]:
+    for index, system in enumerate(report.inputs):
+        yield f"<details{' open' * (index == 0)}><summary>{escape(system.name)}</summary>"
+        differences = list(worst.of(index))
+        for difference in differences:
+            score, extra = difference.score, difference.extra
+            predicted = _marked(extra, "ins") if extra else escape(score.problem or "missing")
+            yield (
+                f"<article><h3>{escape(heading(difference))}</h3>"
+                f'<p class="sentence" dir="auto">{escape(difference.sentence.sentence or "")}</p>'
+                f'<div class="pair"><div><h4>Gold</h4><pre>{_marked(difference.missing, "del")}</pre>'
+                f"</div><div><h4>Prediction</h4><pre>{predicted}</pre></div></div></article>"
+            )
+        yield "<p>Every graph matches its gold.</p>" * (not differences) + "</details>"
+
+
+def _marked(unmatched: Unmatched, tag: str) -> str:
+    """Write a graph with its unmatched concepts, roles and values marked."""
+    graph = unmatched.graph
+    text = format_graph(graph, indent=2)
+    parts = steps(text, 0)
+    spans = [parts[0].span(2)] * unmatched.root
+    spans += [parts[graph.openers[node] + 1].span(3) for node in unmatched.nodes]
+    spans += [
+        (parts[i + 1].start(1), parts[i + 1].end(1 if graph.opens(i) else 3))
+        for i in unmatched.edges
+    ]
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        pieces.append(f"{escape(text[done:start])}<{tag}>{escape(text[start:end])}</{tag}>")
+        done = end
+    return "".join(pieces) + escape(text[done:])

@@ -1,0 +1,139 @@
+"""The results table of `score`, in each of its formats."""
+
+import json
+import re
+from typing import IO, Any
+
+from amrtool.cli.console import printable, rich_console
+from amrtool.cli.score_details import counts_json, difference_json, tsv_cell, write_differences
+from amrtool.metrics.differences import Worst
+from amrtool.metrics.report import Report, SystemScore
+from amrtool.metrics.scoring import SMATCH
+
+TITLES = {
+    SMATCH: "Smatch",
+    "unlabeled": "Unlabeled",
+    "no_wsd": "No WSD",
+    "concepts": "Concepts",
+    "named_entities": "Named ent.",
+    "negations": "Negations",
+    "wikification": "Wiki",
+    "reentrancies": "Reentrancies",
+    "srl": "SRL",
+}
+_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+_LATEX |= {mark: "\\" + mark for mark in "#$%&_{}"} | {mark: f"{{{mark}}}" for mark in "[]*"}
+
+Rows = list[list[str]]
+
+
+def _number(value: float | None) -> str:
+    return "n/a" if value is None else f"{value:.2f}"
+
+
+def table_rows(report: Report, full: bool = False) -> Rows:
+    """Return the titles and a row for each system. Unless `full`, the columns that say little are left out."""
+    systems, subscores = report.systems, report.scorer.metrics[1:]
+    columns = {
+        "System": [printable(system.name) for system in systems],
+        "Precision": [_number(system.smatch.precision) for system in systems],
+        "Recall": [_number(system.smatch.recall) for system in systems],
+        "Smatch": [_number(system.smatch.f1) for system in systems],
+        "Invalid": [str(system.invalid) for system in systems],
+        "Graphs": [str(system.graphs) for system in systems],
+        "Unreadable": [str(system.unreadable) for system in systems],
+        "Missing": [str(system.missing) for system in systems],
+        "Unproven": [str(system.unproven.total()) for system in systems],
+    }
+    for title in ("Unreadable", "Missing", "Unproven"):
+        if set(columns[title]) == {"0"} and not full:
+            del columns[title]
+    if intervals := [system.interval for system in systems if system.interval]:
+        columns["95% low"] = [_number(interval.low) for interval in intervals]
+        columns["95% high"] = [_number(interval.high) for interval in intervals]
+        if len(systems) > 1:
+            columns["Lead"] = ["n/a", *(f"{each.difference:+.2f}" for each in intervals[1:])]
+            columns["p"] = ["n/a", *(f"{max(each.p_value, 0.001):.3f}" for each in intervals[1:])]
+    if subscores or full:
+        columns["Macro"] = [_number(system.macro()) for system in systems]
+    for metric in subscores:
+        counts = [system.counts[metric] for system in systems]
+        columns[TITLES[metric]] = [_number(each.f1 if each.applies else None) for each in counts]
+        if full:
+            columns[f"{TITLES[metric]} macro"] = [_number(s.macro(metric)) for s in systems]
+    return [list(columns), *map(list, zip(*columns.values(), strict=True))]
+
+
+def write_report(out: IO[str], report: Report, format: str, worst: Worst | None) -> None:
+    if format == "json":
+        systems = [_system_json(system) for system in report.systems]
+        if worst:
+            for index in range(len(report.inputs)):
+                systems[index]["diff"] = list(map(difference_json, worst.of(index)))
+        out.write(json.dumps({"signature": report.signature, "systems": systems}, indent=2) + "\n")
+    elif format == "tsv":
+        out.writelines(
+            "\t".join(map(tsv_cell, row)) + "\n" for row in table_rows(report, full=True)
+        )
+    elif format == "text":
+        _write_text(out, table_rows(report), report.signature)
+        if worst:
+            write_differences(out, [system.name for system in report.inputs], worst)
+    else:
+        render = _markdown if format == "markdown" else _latex
+        out.write(render(table_rows(report), report.signature))
+
+
+def _system_json(system: SystemScore) -> dict[str, Any]:
+    fields = {
+        key: getattr(system, key) for key in ("name", "graphs", "invalid", "unreadable", "missing")
+    }
+    fields["unproven"] = system.unproven[SMATCH]
+    fields |= {metric: counts_json(counts) for metric, counts in system.counts.items()}
+    fields["macro"] = {metric: system.macro(metric) for metric in system.counts}
+    if len(system.counts) > 1:
+        fields["unproven_by_metric"] = {metric: system.unproven[metric] for metric in system.counts}
+    if system.interval:
+        fields["bootstrap"] = system.interval._asdict()
+    return fields
+
+
+def _write_text(out: IO[str], rows: Rows, signature: str) -> None:
+    from rich.table import Table
+
+    console = rich_console(out)
+    cut = rows[0].index("Macro") if "Macro" in rows[0] else len(rows[0])
+    for part in ([row[:cut] for row in rows], [[row[0], *row[cut:]] for row in rows]):
+        if len(part[0]) > 1:
+            table = Table(part[0][0], box=None, pad_edge=False)
+            for title in part[0][1:]:
+                table.add_column(title, justify="right")
+            for row in part[1:]:
+                table.add_row(*row)
+            console.print(table)
+            console.print()
+    console.print(signature, style="dim")
+
+
+def _markdown(rows: Rows, signature: str) -> str:
+    lines = [[re.sub(r"[\\`*_\[\]<>|~&$@:]", r"\\\g<0>", cell) for cell in row] for row in rows]
+    lines.insert(1, [":--", *["--:"] * (len(rows[0]) - 1)])
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines) + f"\n`{signature}`\n"
+
+
+def _latex(rows: Rows, signature: str) -> str:
+    escapes = str.maketrans(_LATEX)
+    head, *body = (" & ".join(cell.translate(escapes) for cell in row) + r" \\" for row in rows)
+    opening = rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}"
+    lines = [
+        f"% {signature}",
+        opening,
+        r"\hline",
+        head,
+        r"\hline",
+        *body,
+        r"\hline",
+        r"\end{tabular}",
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,1 @@
+"""Graphs and records: reading, writing and pairing."""

@@ -1,0 +1,184 @@
+"""Match one system's records to the sentences already known, by the evidence that holds."""
+
+from array import array
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from amrtool.corpus.spool import ABSENT, Key, Spool
+from amrtool.errors import AmrToolError
+
+Rows = Sequence[int]  # records, by their numbers in the spool
+
+REWORDED = 0.6  # the likeness from which two sentences count as one that a parser rewrote
+TOLERATED = 0.05  # the share of unlike sentences that does not refute an otherwise good match
+_LOOK_AHEAD = 8
+REMEDY = "say how to pair them with --pair-by id|sentence|position, or --systems N for one stream"
+
+
+class Match(NamedTuple):
+    """`places[i]` is the known sentence that record i belongs to, or ABSENT for a new one."""
+
+    places: Sequence[int]
+    method: str
+    reworded: int = 0
+
+
+def sample(rows: Rows, size: int = 200) -> Rows:
+    return rows[:: max(1, len(rows) // size) | 1]
+
+
+def mostly_has(rows: Rows, key: Key) -> bool:
+    some = sample(rows)
+    return 2 * sum(1 for row in some if key(row)) > len(some)
+
+
+def match(spool: Spool, known: Rows, rows: Rows, in_step: bool, pair_by: str | None) -> Match:
+    """`in_step` says that `rows` is as long as the input that gave `known` its order."""
+    by_position = range(len(rows))
+    has_ids = mostly_has(known, spool.id_key) and mostly_has(rows, spool.id_key)
+    has_sentences = mostly_has(known, spool.sentence_key) and mostly_has(rows, spool.sentence_key)
+
+    def refuse(cause: str) -> AmrToolError:
+        mine, theirs = spool[rows[0]], spool[next(row for row in known if row != ABSENT)]
+        places = f"{mine.file}:{mine.line}: cannot pair these records with those at {theirs.file}"
+        return AmrToolError(f"{places}:{theirs.line}: {cause}" + ("" if pair_by else f"; {REMEDY}"))
+
+    uneven = f"there are {len(rows):,} graphs against {len(known):,}"
+    if pair_by == "position":
+        if not in_step:
+            raise refuse(uneven)
+        return Match(by_position, "position")
+    if pair_by == "id":
+        places = _by_key(known, rows, spool.id_key)
+        if not _paired(places):
+            raise refuse("they have no ::id in common")
+        return Match(places, "id")
+    if pair_by == "sentence":
+        places = _by_sentence(spool, known, rows)
+        if not _paired(places):
+            raise refuse("they have no sentence in common")
+        return Match(places, "sentence")
+
+    ids_moved = has_ids and (not in_step or _displaced(known, rows, by_position, spool.id_key))
+    by_id = _by_unique_id(spool, known, rows) if ids_moved else None
+    if has_sentences:
+        for places, method in ((by_id, "id"), (by_position if in_step else None, "position")):
+            if places and not _displaced(known, rows, places, spool.sentence_key):
+                reworded = _reworded(spool, known, rows, places)
+                if reworded is not None:
+                    same_ids = has_ids and _agree(known, rows, spool.id_key)
+                    return Match(places, "id" if same_ids else method, reworded)
+        places = _by_sentence(spool, known, rows)
+        reworded = _reworded(spool, known, rows, places)
+        if reworded is None or 2 * _paired(places) <= min(len(known), len(rows)):
+            raise refuse("most of their sentences differ")
+        return Match(places, "sentence", reworded)
+
+    if by_id:
+        # Counters that start at 0 and at 1 share most ids, and pair nothing rightly.
+        contained = _paired(by_id) == min(len(known), len(rows))
+        if contained or not (spool[rows[0]].id or "0").isdigit():
+            return Match(by_id, "id")
+    if not in_step or len(rows) < len(known):
+        raise refuse(f"{uneven}, and neither ids nor sentences tell which belong together")
+    if ids_moved:
+        raise refuse("their ids and their order disagree, and no sentences settle it")
+    return Match(by_position, "id" if has_ids and _agree(known, rows, spool.id_key) else "position")
+
+
+def _paired(places: Sequence[int]) -> int:
+    return len(places) - places.count(ABSENT)
+
+
+def _agree(known: Rows, rows: Rows, key: Key) -> bool:
+    return all(key(one) == key(other) for one, other in zip(known, rows, strict=False))
+
+
+def _displaced(known: Rows, rows: Rows, places: Sequence[int], key: Key) -> bool:
+    """Whether a record that disagrees with its place would agree with another such place."""
+    strays, vacant = set(), set()
+    for row, place in zip(rows, places, strict=True):
+        if place == ABSENT or key(row) != key(known[place]):
+            strays.add(key(row))
+            vacant.add(key(known[place]) if place != ABSENT else 0)
+    if strays and _paired(places) < len(known):
+        taken = set(places)
+        vacant.update(key(row) for place, row in enumerate(known) if place not in taken)
+    return bool(strays & vacant - {0})
+
+
+def _reworded(spool: Spool, known: Rows, rows: Rows, places: Sequence[int]) -> int | None:
+    """Count the pairs whose sentences differ, or return None if they refute the match."""
+    compared, differing = 0, []
+    for row, place in zip(rows, places, strict=True):
+        if place != ABSENT and (mine := spool.sentence_key(row)):
+            theirs = spool.sentence_key(known[place])
+            compared += bool(theirs)
+            if theirs and mine != theirs:
+                differing.append((row, known[place]))
+    if not differing:
+        return 0
+    # Some parsers answer every failure with one stock record, sentence and all.
+    uses = Counter(spool.sentence_key(row) for pair in differing for row in pair)
+    odd = [pair for pair in differing if all(uses[spool.sentence_key(row)] == 1 for row in pair)]
+    if len(differing) == compared > 1 or len(odd) > compared / 2 + 1:
+        return None
+    checked = odd[:: len(odd) // 500 + 1]
+    unlike = sum(spool.likeness(*pair) < REWORDED for pair in checked)
+    refuted = unlike * len(odd) > TOLERATED * compared * len(checked)
+    return None if refuted else len(differing)
+
+
+def _by_key(known: Rows, rows: Rows, key: Key) -> "array[int]":
+    """Match equal keys. One that recurs takes its next free place after the last match."""
+    free: defaultdict[int, list[int]] = defaultdict(list)
+    for place, row in enumerate(known):
+        free[key(row)].append(place)
+    free.pop(0, None)
+    places, last = array("q"), -1
+    for row in rows:
+        if options := free.get(key(row)):
+            last = options.pop(bisect_right(options, last) % len(options))
+            places.append(last)
+        else:
+            places.append(ABSENT)
+    return places
+
+
+def _by_unique_id(spool: Spool, known: Rows, rows: Rows) -> Sequence[int] | None:
+    for side in (known, rows):
+        ids = [key for key in map(spool.id_key, side) if key]
+        if len(set(ids)) < len(ids):
+            return None
+    places = _by_key(known, rows, spool.id_key)
+    _fill_gaps(spool, known, rows, places, spool.id_key)
+    return places if 2 * _paired(places) >= min(len(known), len(rows)) else None
+
+
+def _by_sentence(spool: Spool, known: Rows, rows: Rows) -> Sequence[int]:
+    places = _by_key(known, rows, spool.sentence_key)
+    _fill_gaps(spool, known, rows, places, spool.sentence_key)
+    return places
+
+
+def _fill_gaps(spool: Spool, known: Rows, rows: Rows, places: "array[int]", key: Key) -> None:
+    """Place the records that a parser reworded or left bare, between their matched neighbours."""
+    taken = set(places)
+    last = -1
+    for index, row in enumerate(rows):
+        if places[index] == ABSENT:
+            gap = range(last + 1, min(last + 1 + _LOOK_AHEAD, len(known)))
+            gap = gap[: next((at for at, place in enumerate(gap) if place in taken), len(gap))]
+            if gap and not (key(row) and key(known[gap[0]])):
+                following = places[index : index + _LOOK_AHEAD]
+                if len(gap) == next(
+                    (at for at, p in enumerate(following) if p != ABSENT), len(following)
+                ):
+                    places[index] = gap[0]
+            elif gap and key == spool.sentence_key:
+                likeness, place = max((spool.likeness(row, known[p]), -p) for p in gap)
+                places[index] = -place if likeness >= REWORDED else ABSENT
+            taken.add(places[index])
+        last = last if places[index] == ABSENT else places[index]

@@ -1,0 +1,94 @@
+"""A record: the comments and graph of one sentence, as they came."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from amrtool.corpus.graph import Graph
+from amrtool.corpus.syntax import GraphError, parse
+
+# What stands for a graph that could not be made. Its record says so with `::placeholder`.
+PLACEHOLDER = "(a / amr-empty)"
+
+# A sentence runs to the end of its line, whatever it holds. Other values stop at the next key.
+_METADATA_LINE = re.compile(r"^[^\S\n]*#+[^\S\n]*(::.*)", re.MULTILINE)
+_FIELD = re.compile(r"::(snt|tok)(?!\S)(.*)|::(\S+)((?:\s++(?!::)\S++)*)")
+
+
+def read_metadata(comments: str) -> dict[str, str]:
+    """Return the `::key value` pairs in comment lines. A repeated key keeps its first value."""
+    metadata: dict[str, str] = {}
+    for line in _METADATA_LINE.findall(comments):
+        for text_key, text, key, value in _FIELD.findall(line):
+            metadata.setdefault(text_key or key, (text or value).strip())
+    return metadata
+
+
+def metadata_lines(metadata: Mapping[str, str | None]) -> str:
+    return "".join(f"# ::{key} {value}\n" for key, value in metadata.items() if value)
+
+
+class Record(NamedTuple):
+    """The records' texts, joined, are their file. The graph starts at `text[start]`."""
+
+    text: str
+    start: int
+    file: str = "<string>"
+    number: int = 1
+    line: int = 1
+    column: int = 1
+
+    @classmethod
+    def of(cls, metadata: Mapping[str, str | None], graph_text: str) -> "Record":
+        comments = metadata_lines(metadata)
+        return cls(f"{comments}{graph_text}\n", len(comments))
+
+    @property
+    def metadata(self) -> dict[str, str]:
+        return read_metadata(self.text[: self.start])
+
+    @property
+    def id(self) -> str | None:
+        return self.metadata.get("id") or None
+
+    @property
+    def sentence(self) -> str | None:
+        return sentence_of(self.metadata)
+
+    def graph(self) -> Graph:
+        """Parse the graph, or raise `GraphError`."""
+        return parse(self.text, self.start)
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """Return the line and column in the file of an offset in the text."""
+        newline = self.text.rfind("\n", 0, offset)
+        column = offset - newline if newline >= 0 else offset + self.column
+        return self.line + self.text.count("\n", 0, offset), column
+
+    def place(self, offset: int | None = None) -> str:
+        line, column = self.position(self.start if offset is None else offset)
+        return f"{self.file}:{line}:{column}"
+
+    def describe(self, error: GraphError) -> str:
+        return f"{self.place(error.offset)}: {error.rule}: {error}"
+
+    def with_graph(self, graph_text: str) -> "Record":
+        """Put another graph under the same comments, keeping the blank lines after it."""
+        comments, old = self.text[: self.start], self.text[self.start :]
+        if not old:
+            comments, old = comments.rstrip() + "\n", comments[len(comments.rstrip()) :]
+        text = comments + graph_text + old[len(old.rstrip()) :]
+        return self._replace(text=text, start=len(comments))
+
+    def with_metadata(self, metadata: Mapping[str, str | None]) -> "Record":
+        """Add lines just above the graph, in place of earlier lines for the same keys."""
+        head = self.text[: self.start]
+        indent = head[len(head.rstrip(" \t")) :] if self.start < len(self.text) else ""
+        keys = "|".join(map(re.escape, metadata))
+        kept = re.sub(rf"(?m)^# ::(?:{keys})(?: (?!.* ::).*)?\n", "", head).rstrip()
+        comments = (kept and kept + "\n") + metadata_lines(metadata) + indent
+        return self._replace(text=comments + self.text[self.start :], start=len(comments))
+
+
+def sentence_of(metadata: Mapping[str, str]) -> str | None:
+    return metadata.get("snt") or metadata.get("tok") or None

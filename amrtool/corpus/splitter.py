@@ -1,0 +1,136 @@
+"""Find where records begin, without parsing them, so that one broken record spoils no other."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from amrtool.corpus.record import Record
+from amrtool.corpus.syntax import STRING
+from amrtool.errors import AmrToolError
+
+# A record over the parser's limit keeps its text. Past this size it cannot even be held.
+MAX_HELD = 16 << 20
+
+# A piece is a comment line, or a line and those after it that plainly go on with it,
+# together with the blank lines that follow.
+_PIECE = re.compile(
+    r"([^\S\n]*+)(?:(#.*+)|(\S.*+(?:\n[^\S\n]*+[:)].*+)*+))?+((?:[^\S\n]*+\n)*+)",
+)
+_OWN_KEY = re.compile(r"#+\s*(?:::\S.*?\s)??::(id|snt|tok)(?!\S)")
+_STRING = re.compile(STRING)
+_BRACKET_AFTER_BRACKET = re.compile(r"\)[ \t]*\(")
+
+
+class _Draft:
+    """The record being gathered."""
+
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self.size = 0
+        self.keys: set[str] = set()  # which of id, snt and tok it has
+        self.start: int | None = None
+        self.indent = 0
+        self.depth = 0
+        self.opened = False
+        self.last_text = ""
+        self.after_blank = False
+        # Comments that may yet prove to head the next record begin at this part.
+        self.loose: int | None = None
+
+    def ends_before_comment(self, comment: str, key: str | None) -> bool:
+        if self.start is None:
+            doubled = not self.after_blank and self.parts[-1:] == [comment + "\n"]
+            return key in self.keys and not doubled
+        return key is not None or (
+            (self.depth <= 0 or self.after_blank) and comment.lstrip("# \t").startswith("::")
+        )
+
+    def ends_before_text(self, text: str, indent: int) -> bool:
+        if self.start is None or text[0] in ":)":
+            return False
+        if self.depth > 0 and self.last_text.rsplit(None, 1)[-1].startswith(":"):
+            # A role awaits its value, unless the graph was cut short there.
+            return indent <= self.indent and (self.after_blank or not self.keys)
+        if self.depth > 0 and indent > self.indent:
+            return False
+        if self.keys and not self.opened:
+            return False
+        return self.after_blank or not self.keys or text[0] == "("
+
+
+def split_records(blocks: Iterable[str], file: str) -> Iterator[Record]:
+    """Split text, given in blocks of whole lines, into records."""
+    draft, number, line, column = _Draft(), 0, 1, 1
+
+    def finish(cut: int | None) -> Record:
+        """End the draft before part `cut`. The parts from there on begin the next."""
+        nonlocal draft, number, line, column
+        text = "".join(draft.parts[:cut])
+        number += 1
+        start = len(text) if draft.start is None else draft.start
+        record = Record(text, start, file, number, line, column)
+        line, column = record.position(len(text))
+        rest = [] if cut is None else draft.parts[cut:]
+        draft = _Draft()
+        draft.parts, draft.size = rest, sum(map(len, rest))
+        return record
+
+    for indent, comment, text, blanks in _pieces(blocks):
+        if comment:
+            found = _OWN_KEY.match(comment)
+            key = found[1] if found else None
+            if draft.ends_before_comment(comment, key):
+                yield finish(draft.loose)
+            elif draft.loose is None and (
+                draft.start is not None or (draft.after_blank and draft.keys)
+            ):
+                draft.loose = len(draft.parts)
+            if key:
+                draft.keys.add(key)
+        elif text:
+            if draft.ends_before_text(text, len(indent)):
+                yield finish(draft.loose)
+            if draft.start is None:
+                draft.start, draft.indent = draft.size + len(indent), len(indent)
+            bare = _STRING.sub("", text) if '"' in text else text
+            draft.depth += bare.count("(") - bare.count(")")
+            draft.opened = draft.opened or text[0] == "("
+            draft.last_text, draft.loose = text, None
+        piece = indent + comment + text + blanks
+        draft.parts.append(piece)
+        draft.size += len(piece)
+        draft.after_blank = blanks.count("\n") > 1 or not (comment or text)
+        if draft.size > MAX_HELD:
+            raise AmrToolError(f"{file}:{line}:1: a record here is far over the limit of 1 MiB")
+    if draft.start is not None or draft.keys:
+        yield finish(None)
+
+
+def _pieces(blocks: Iterable[str]) -> Iterator[tuple[str, str, str, str]]:
+    """Yield (indent, comment, text, line ends), parting what `cat` ran together on one line."""
+    for block in blocks:
+        for piece in _PIECE.findall(block):
+            indent, comment, text, blanks = piece
+            if "#" in text or _BRACKET_AFTER_BRACKET.search(text):
+                yield from _unglued(indent, text, blanks)
+            elif comment or text or indent or blanks:
+                yield piece
+
+
+def _unglued(indent: str, text: str, blanks: str) -> Iterator[tuple[str, str, str, str]]:
+    """Cut before metadata, and before a '(' that follows the last ')' of a graph."""
+    begin = depth = 0
+    marks = rf"{STRING}|(#+[ \t]*::\w.*)|(?<![^\s)])#.*|(\)[ \t]*(?=\())|[()]"
+    for found in re.finditer(marks, text):
+        depth += (found[0] == "(") - (found[0][0] == ")")
+        if found[1]:
+            yield indent, "", text[begin : found.start()], ""
+            rest = text[found.end() :]
+            body = rest.lstrip()
+            yield "", found[1], "", rest[: len(rest) - len(body)] if body else blanks
+            if not body:
+                return
+            indent, begin, depth = "", len(text) - len(body), 0
+        elif found[2] and depth <= 0:
+            yield indent, "", text[begin : found.end()], ""
+            indent, begin, depth = "", found.end(), 0
+    yield indent, "", text[begin:], blanks

@@ -1,0 +1,1 @@
+"""One graph from several candidates, without a model."""

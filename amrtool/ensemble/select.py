@@ -1,0 +1,101 @@
+"""Choose one candidate for each sentence."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from amrtool.checks.checker import Checker
+from amrtool.corpus.pairing import Group
+from amrtool.corpus.record import Record
+from amrtool.ensemble.outcome import Outcome, show_agreement
+from amrtool.ensemble.panel import Panel
+from amrtool.errors import AmrToolError
+from amrtool.metrics.scoring import gold_graph
+
+Method = Literal["consensus", "smatch-avg", "field", "oracle", "avg", "zero"]
+
+
+class Selector(NamedTuple):
+    """Call it with a group. Ties go to the earliest input."""
+
+    names: Sequence[str]
+    checker: Checker
+    method: Method = "consensus"
+    weights: Sequence[float] | None = None
+    prefer_valid: bool = True
+    field: str = "perplexity"
+    highest: bool = False
+    min_agreement: float = 0
+
+    def __call__(self, group: Group) -> Outcome:
+        panel = self.panel(group)
+        return self.choose(panel, self.merits(panel))
+
+    def panel(self, group: Group) -> Panel:
+        return Panel(group, self.checker, self.weights)
+
+    def merits(self, panel: Panel) -> dict[int, float]:
+        """Score each system's candidate; higher is better."""
+        if self.method == "field":
+            values = {s: self._field(record) for s, record in panel.records.items()}
+            if panel.records and not any(value is not None for value in values.values()):
+                place = next(iter(panel.records.values())).place()
+                raise AmrToolError(
+                    f"{place}: no candidate has ::{self.field}; name a key with --field"
+                )
+            sign = 1 if self.highest else -1
+            return {s: -math.inf if value is None else sign * value for s, value in values.items()}
+        if self.method == "oracle":
+            assert panel.group.gold
+            gold = panel.candidate(gold_graph(panel.group.gold))
+            return {s: panel.f1(candidate, gold) for s, candidate in panel.candidates.items()}
+        if self.method == "smatch-avg":
+            return {s: panel.agreement(c, without=s) or 0 for s, c in panel.candidates.items()}
+        return {system: -place for place, system in enumerate(panel.ranking)}
+
+    def _field(self, record: Record) -> float | None:
+        text = record.metadata.get(self.field)
+        try:
+            return None if text is None or math.isnan(value := float(text)) else value
+        except ValueError:
+            place = record.place(record.text.find(f"::{self.field}"))
+            raise AmrToolError(f"{place}: ::{self.field} is '{text}', not a number") from None
+
+    def choose(
+        self,
+        panel: Panel,
+        merits: Mapping[int, float],
+        notes: Mapping[int, dict[str, str]] | None = None,
+    ) -> Outcome:
+        """Take the best candidate, and mark it with its origin and any `notes` on it."""
+        group, events = panel.group, []
+        ranking = sorted(merits, key=lambda system: -merits[system])
+        if -math.inf in merits.values():
+            events.append("with a candidate that has no score")
+        if ranking:
+            winner = ranking[0]
+            # The paper's baseline and the oracle are defined without the preference.
+            if self.prefer_valid and self.method not in ("smatch-avg", "oracle"):
+                winner = next(filter(panel.is_valid, ranking), winner)
+            agreement = panel.agreement(panel.candidates[winner], without=winner)
+        else:
+            winner = next((s for s, record in enumerate(group.candidates) if record), 0)
+            agreement = None
+        events += ["with an unproven alignment"] * bool(panel.unproven)
+        if (agreement or 0) < self.min_agreement:
+            return Outcome(None, panel.problems, [*events, "below --min-agreement, left out"])
+        if not ranking or not panel.is_valid(winner):
+            events.append("invalid" if ranking else "with no readable candidate")
+
+        record = group.candidates[winner]
+        if record is None:  # only gold has this sentence
+            assert group.gold
+            record = Record.of({"id": group.gold.id, "snt": group.gold.sentence}, "()")
+        metadata = {
+            **({} if record.sentence else {"snt": group.sentence}),
+            **(notes or {}).get(winner, {}),
+            "selected-by": self.method,
+            "selected-from": " ".join(self.names[winner].split()),
+            "agreement": show_agreement(agreement),
+        }
+        return Outcome(record.with_metadata(metadata), panel.problems, events)

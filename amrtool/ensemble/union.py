@@ -1,0 +1,75 @@
+"""Align all candidates to one union graph, whose triples carry their votes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from amrtool.corpus.graph import lemma
+from amrtool.ensemble.panel import Candidate
+from amrtool.metrics.solver import Aligner
+from amrtool.metrics.triples import INSTANCE, Label, Triple, Triples
+
+# What a match earns in alignment: a whole triple, and a concept that differs only in its sense.
+_WHOLE, _SAME_LEMMA = 2, 1
+_WORK_LIMIT = 3_000_000
+
+
+class Voter(NamedTuple):
+    """A candidate, its share of the vote, and the union node of each of its nodes."""
+
+    candidate: Candidate
+    weight: float
+    nodes: list[int]
+
+
+@lru_cache(maxsize=16384)
+def _lemma_label(label: Label) -> Label:
+    return "lemma", lemma(label[1] or "")
+
+
+def _clues(triples: Triples) -> dict[Triple, int]:
+    clues = dict.fromkeys(triples.items, _WHOLE)
+    for node, label, _ in triples.items:
+        if label[0] == INSTANCE:
+            clues[node, _lemma_label(label), node] = _SAME_LEMMA
+    return clues
+
+
+def align_jointly(weighted: Sequence[tuple[Candidate, float]]) -> list[Voter]:
+    """Add the candidates one by one, best supported first; then realign each to all the others."""
+    aligner = Aligner(_WORK_LIMIT)
+    clues = [_clues(candidate.triples) for candidate, _ in weighted]
+    encoded = [
+        aligner.encode(Triples(candidate.triples.nodes, list(own)))
+        for (candidate, _), own in zip(weighted, clues, strict=True)
+    ]
+    votes: Counter[Triple] = Counter()
+    placed: list[list[int]] = [[] for _ in weighted]
+    size = 0
+
+    def cast(index: int, sign: int) -> None:
+        nodes, ballots = placed[index], sign * (1 + round(20 * weighted[index][1]))
+        for (source, label, target), worth in clues[index].items():
+            triple = nodes[source], label, nodes[target]
+            if total := votes.get(triple, 0) + ballots * worth:
+                votes[triple] = total
+            else:
+                votes.pop(triple)
+
+    turns = range(len(weighted))
+    for index in [*turns, *(turns[:-1] if len(turns) > 2 else ())]:
+        if placed[index]:
+            cast(index, -1)
+        nodes = [-1] * weighted[index][0].triples.nodes
+        if votes:
+            union = aligner.encode(Triples(size, list(votes)), votes.values())
+            for union_node, node in enumerate(aligner.align(union, encoded[index]).mapping):
+                if node >= 0:
+                    nodes[node] = union_node
+        for node, union_node in enumerate(nodes):
+            if union_node < 0:
+                nodes[node], size = size, size + 1
+        placed[index] = nodes
+        cast(index, 1)
+    return [Voter(*pair, nodes) for pair, nodes in zip(weighted, placed, strict=True)]

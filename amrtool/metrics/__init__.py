@@ -1,0 +1,1 @@
+"""Smatch, its subscores and their statistics."""

@@ -1,0 +1,89 @@
+"""What a prediction lacks and adds, for the sentences where it is worst."""
+
+import heapq
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from amrtool.corpus.graph import Graph
+from amrtool.corpus.pairing import Pairing
+from amrtool.metrics.conventions import Conventions
+from amrtool.metrics.scoring import GraphScore, SentenceScore
+from amrtool.metrics.solver import align
+from amrtool.metrics.triples import EMPTY, edge_triples, triples_of
+
+
+class Unmatched(NamedTuple):
+    """The parts of a graph that have no match on the other side."""
+
+    graph: Graph
+    root: bool
+    nodes: list[int]
+    edges: list[int]
+
+    def in_words(self) -> list[str]:
+        """Return triples such as `(w / want-01) :ARG0 (b / boy)`."""
+
+        def show(end: int | str) -> str:
+            graph = self.graph
+            return (
+                end if isinstance(end, str) else f"({graph.variables[end]} / {graph.concepts[end]})"
+            )
+
+        edges = dict.fromkeys(self.graph.edges[index] for index in self.edges)
+        return [
+            *([f"root {show(0)}"] if self.root else []),
+            *map(show, self.nodes),
+            *(f"{show(source)} {role} {show(target)}" for source, role, target in edges),
+        ]
+
+
+class Difference(NamedTuple):
+    sentence: SentenceScore
+    score: GraphScore
+    missing: Unmatched
+    extra: Unmatched | None  # None where the prediction is missing or unreadable
+
+
+class Worst:
+    """Keeps, for each system, the imperfect sentences of lowest Smatch."""
+
+    def __init__(self, pairing: Pairing, conventions: Conventions, size: int) -> None:
+        self._pairing, self._conventions, self._size = pairing, conventions, size
+        self._heaps: list[list[tuple[float, int, SentenceScore]]] = [[] for _ in pairing.names]
+
+    def add(self, sentence: SentenceScore) -> None:
+        for heap, score in zip(self._heaps, sentence.systems, strict=True):
+            if score.smatch.f1 < 100:
+                push = heapq.heappush if len(heap) < self._size else heapq.heappushpop
+                push(heap, (-score.smatch.f1, -sentence.number, sentence))
+
+    def of(self, system: int) -> Iterator[Difference]:
+        """Yield a system's differences from gold, worst first."""
+        for _, _, sentence in sorted(self._heaps[system], reverse=True):
+            group, score = self._pairing[sentence.number - 1], sentence.systems[system]
+            assert group.gold
+            record, normalize = group.candidates[system], self._conventions.normalize
+            graph = normalize(record.graph()) if record and not score.problem else None
+            unmatched = _compare(
+                normalize(group.gold.graph()), graph, self._conventions.root_concept
+            )
+            yield Difference(sentence, score, *unmatched)
+
+
+def _compare(
+    gold: Graph, graph: Graph | None, root_concept: bool
+) -> tuple[Unmatched, Unmatched | None]:
+    wanted = triples_of(gold, root_concept)
+    given = triples_of(graph, root_concept) if graph else EMPTY
+    mapping = align(given, wanted).mapping
+    moved = {(s, label, t): (mapping[s], label, mapping[t]) for s, label, t in given.items}
+    shared = set(moved.values()) & set(wanted.items)
+
+    def unmatched(graph: Graph, is_gold: bool) -> Unmatched:
+        nodes = len(graph.concepts)
+        items = [*(wanted if is_gold else given).items[: nodes + 1], *edge_triples(graph)]
+        lost = [(item if is_gold else moved[item]) not in shared for item in items]
+        edges = [index for index, is_lost in enumerate(lost[nodes + 1 :]) if is_lost]
+        return Unmatched(graph, lost[nodes], [node for node in range(nodes) if lost[node]], edges)
+
+    return unmatched(gold, True), unmatched(graph, False) if graph else None

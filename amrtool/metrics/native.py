@@ -1,0 +1,70 @@
+"""Load the compiled kernel, compiling it on first use.
+
+Importing numba and loading from its own cache takes longer than scoring a thousand graphs, so the
+object code is cached here and loaded with llvmlite alone.
+"""
+
+import ctypes
+import hashlib
+import logging
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from amrtool.corpus.files import atomic_bytes
+
+_SYMBOL = "amrtool_solve"
+_HERE = Path(__file__).parent
+_log = logging.getLogger(__name__)
+
+
+def _cache_folders() -> list[Path]:
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return [Path(home, "amrtool"), _HERE / "__pycache__"]
+
+
+def _object_code(machine: Any) -> bytes:
+    sources = [*sorted(_HERE.glob("kernel/*.py")), _HERE / "compiler.py"]
+    digest = hashlib.sha256(machine.triple.encode() + b"".join(map(Path.read_bytes, sources)))
+    paths = [folder / f"solver-{digest.hexdigest()[:16]}.bin" for folder in _cache_folders()]
+    for path in paths:
+        with suppress(OSError):
+            stored = path.read_bytes()
+            if hashlib.sha256(stored[32:]).digest() == stored[:32]:
+                return stored[32:]
+
+    _log.warning("compiling the alignment solver; this happens once")
+    from amrtool.metrics.compiler import compile_kernel
+
+    code = compile_kernel(_SYMBOL, machine)
+    for path in paths:
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with atomic_bytes(path) as stream:
+                stream.write(hashlib.sha256(code).digest() + code)
+            return code
+    _log.warning("cannot keep the compiled solver; set XDG_CACHE_HOME to a writable folder")
+    return code
+
+
+@cache
+def compiled_solve() -> Callable[[int, int, int, int, int, int], int]:
+    """Return `kernel.search.solve`, taking addresses in place of runs of integers."""
+    import llvmlite.binding as llvm
+
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    # The generic processor lets the machines of a cluster share one cache.
+    machine = llvm.Target.from_default_triple().create_target_machine(jit=True)
+    code = _object_code(machine)
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    run, number = ctypes.c_void_p, ctypes.c_int64
+    prototype = ctypes.CFUNCTYPE(number, run, run, number, number, run, run)
+    function: Any = prototype(engine.get_function_address(_SYMBOL))
+    function.engine = engine  # it owns the code
+    return function  # type: ignore[no-any-return]

@@ -1,0 +1,109 @@
+"""Sum sentences' scores into each system's results."""
+
+from array import array
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from amrtool.metrics.counts import Counts
+from amrtool.metrics.scoring import SMATCH, GraphScore, Scorer, SentenceScore
+
+# Scores are also kept by the gold graph's size, in bands that end at these numbers of nodes.
+SIZE_BANDS = (5, 10, 15, 20, 30, 45)
+
+
+class Interval(NamedTuple):
+    """A 95% interval for Smatch F1, and a paired test against the first system."""
+
+    low: float
+    high: float
+    difference: float
+    p_value: float
+
+
+class SystemScore:
+    """One system's totals. `invalid` includes the unreadable graphs, as `check` does."""
+
+    def __init__(self, name: str, metrics: Sequence[str], keep_graphs: bool) -> None:
+        self.name = name
+        self.graphs = self.invalid = self.unreadable = self.missing = 0
+        self.counts = dict.fromkeys(metrics, Counts())
+        self.unproven: Counter[str] = Counter()
+        self.by_size: dict[int, Counts] = {}
+        self.has_wiki = False
+        self.interval: Interval | None = None
+        self.per_graph = array("i") if keep_graphs else None  # matched, then predicted plus gold
+        self._f1_sums = dict.fromkeys(metrics, 0.0)
+        self._f1_counts: Counter[str] = Counter()
+
+    @property
+    def smatch(self) -> Counts:
+        return self.counts[SMATCH]
+
+    def macro(self, metric: str = SMATCH) -> float | None:
+        """Return the mean F1 of the sentences to which a metric applies."""
+        return self._f1_sums[metric] / count if (count := self._f1_counts[metric]) else None
+
+    def add(self, score: GraphScore, band: int) -> None:
+        self.graphs += 1
+        self.invalid += score.status in ("invalid", "unreadable")
+        self.unreadable += score.status == "unreadable"
+        self.missing += score.status == "missing"
+        self.has_wiki |= score.has_wiki
+        for metric in score.unproven:
+            self.unproven[metric] += 1
+        for metric, counts in score.counts.items():
+            self.counts[metric] = self.counts[metric].plus(counts)
+            self._f1_sums[metric] += counts.f1
+            self._f1_counts[metric] += counts.applies
+        self.by_size[band] = self.by_size.get(band, Counts()).plus(score.smatch)
+        if self.per_graph is not None:
+            self.per_graph.extend(
+                (score.smatch.matched, score.smatch.predicted + score.smatch.gold)
+            )
+
+
+class Report:
+    """With `oracle`, a last system takes the best graph for each sentence."""
+
+    def __init__(
+        self, names: Sequence[str], scorer: Scorer, oracle: bool = False, bootstrap: int = 0
+    ) -> None:
+        self.scorer, self.oracle, self.bootstrap = scorer, oracle, bootstrap
+        rows = [*names, "oracle"] if oracle else names
+        self.systems = [SystemScore(name, scorer.metrics, bootstrap > 0) for name in rows]
+        self.gold_has_wiki = False
+        self.sizes: Counter[int] = Counter()
+
+    @property
+    def inputs(self) -> list[SystemScore]:
+        return self.systems[:-1] if self.oracle else self.systems
+
+    def add(self, sentence: SentenceScore) -> None:
+        band = sum(sentence.gold_nodes > limit for limit in SIZE_BANDS)
+        self.sizes[band] += 1
+        self.gold_has_wiki |= sentence.gold_has_wiki
+        for system, score in zip(self.systems, sentence.systems, strict=False):
+            system.add(score, band)
+        if self.oracle:
+            self.systems[-1].add(max(sentence.systems, key=lambda score: score.smatch.f1), band)
+
+    def finish(self) -> None:
+        if self.bootstrap and self.sizes:
+            from amrtool.metrics.bootstrap import intervals
+
+            counts = [system.per_graph or [] for system in self.systems]
+            found = intervals(counts, self.bootstrap, self.scorer.seed)
+            for system, interval in zip(self.systems, found, strict=True):
+                system.interval = Interval(*interval)
+
+    @property
+    def signature(self) -> str:
+        checker, extra = self.scorer.checker, dict[str, object]()
+        extra["unproven"] = sum(system.unproven.total() for system in self.inputs)
+        extra["rules"] = ",no-".join([checker.profile, *checker.lifted_errors()])
+        if self.bootstrap:
+            extra |= {"bootstrap": self.bootstrap}
+        if self.bootstrap or self.scorer.conventions.solver == "official":
+            extra |= {"seed": self.scorer.seed}
+        return self.scorer.conventions.signature(**extra)

@@ -1,0 +1,138 @@
+"""Score one sentence's predictions against its gold graph."""
+
+from typing import Literal, NamedTuple
+
+from amrtool.checks.checker import Checker
+from amrtool.corpus.graph import Graph
+from amrtool.corpus.layout import format_graph
+from amrtool.corpus.pairing import Group
+from amrtool.corpus.record import Record
+from amrtool.corpus.syntax import GraphError
+from amrtool.errors import AmrToolError
+from amrtool.metrics.conventions import Conventions, has_wiki
+from amrtool.metrics.counts import Counts
+from amrtool.metrics.solver import Aligner
+from amrtool.metrics.subscores import SUBSCORES, Bag
+from amrtool.metrics.triples import EMPTY, Triples, triples_of
+
+SMATCH = "smatch"
+Status = Literal["valid", "invalid", "unreadable", "missing"]
+
+
+class GraphScore(NamedTuple):
+    counts: dict[str, Counts]
+    status: Status
+    unproven: tuple[str, ...]  # the metrics whose alignment is not proven best
+    problem: str | None
+    has_wiki: bool
+    alignment: dict[str, str]  # predicted variable to gold variable, on request
+
+    @property
+    def smatch(self) -> Counts:
+        return self.counts[SMATCH]
+
+
+class SentenceScore(NamedTuple):
+    number: int
+    id: str | None
+    sentence: str | None
+    gold_nodes: int
+    gold_has_wiki: bool
+    systems: list[GraphScore]
+
+
+class Scorer:
+    """Call it with a group that has gold. A missing or unreadable prediction is an empty graph."""
+
+    def __init__(
+        self,
+        conventions: Conventions,
+        checker: Checker,
+        breakdown: bool = False,
+        alignments: bool = False,
+        seed: int = 0,
+    ) -> None:
+        if conventions.solver == "official" and conventions.root_concept:
+            raise AmrToolError("the smatch package has no --root-concept; use --solver exact")
+        self.conventions, self.checker = conventions, checker.errors_only()
+        self.metrics = [SMATCH, *SUBSCORES] if breakdown else [SMATCH]
+        self.alignments, self.seed = alignments, seed
+
+    def __call__(self, group: Group) -> SentenceScore:
+        assert group.gold
+        gold = self.conventions.normalize(gold_graph(group.gold))
+        gold_views = self._views(gold)
+        known: dict[str, GraphScore] = {}
+        systems = []
+        for record in group.candidates:
+            text = record.text[record.start :] if record and not self.checker.waived(record) else ""
+            score = known.get(text) or self._score(record, group.gold, gold, gold_views)
+            if text and not score.problem:
+                known[text] = score
+            systems.append(score)
+        about = group.gold.number, group.gold.id, group.gold.sentence or group.sentence
+        return SentenceScore(*about, len(gold.concepts), has_wiki(gold), systems)
+
+    def _views(self, graph: Graph | None) -> list[Triples | Bag]:
+        triples = triples_of(graph, self.conventions.root_concept) if graph else EMPTY
+        return [triples, *(SUBSCORES[name](triples) for name in self.metrics[1:])]
+
+    def _score(
+        self, record: Record | None, gold_record: Record, gold: Graph, wanted: list[Triples | Bag]
+    ) -> GraphScore:
+        graph, problem = None, None
+        status: Status = "missing"
+        if record:
+            try:
+                graph = record.graph()
+                status = "valid" if self.checker.is_valid(graph, record) else "invalid"
+                graph = self.conventions.normalize(graph)
+            except GraphError as error:
+                status, problem = "unreadable", record.describe(error)
+
+        counts, unproven, alignment = {}, [], {}
+        for metric, mine, theirs in zip(self.metrics, self._views(graph), wanted, strict=True):
+            if isinstance(mine, Triples) and isinstance(theirs, Triples):
+                aligner = Aligner()
+                found = aligner.align(aligner.encode(mine), aligner.encode(theirs))
+                counts[metric] = Counts(found.matched, len(mine.items), len(theirs.items))
+                unproven += [metric] * (not found.proven)
+                if graph and self.alignments and metric == SMATCH:
+                    pairs = zip(graph.variables, found.mapping, strict=True)
+                    alignment = {name: gold.variables[node] for name, node in pairs if node >= 0}
+            elif not isinstance(mine, Triples) and not isinstance(theirs, Triples):
+                counts[metric] = Counts((mine & theirs).total(), mine.total(), theirs.total())
+
+        if self.conventions.solver == "official":
+            official = self._official(record, graph, gold_record, gold)
+            if record and graph and not official.predicted:
+                status = "unreadable"
+                problem = f"{record.place()}: the smatch package cannot read this graph"
+            counts[SMATCH] = official
+            unproven += [SMATCH] * (official.predicted > 0 and SMATCH not in unproven)
+        wiki = graph is not None and has_wiki(graph)
+        return GraphScore(counts, status, tuple(unproven), problem, wiki, alignment)
+
+    def _official(
+        self, record: Record | None, graph: Graph | None, gold_record: Record, gold: Graph
+    ) -> Counts:
+        from amrtool.metrics.official import official_counts
+
+        def text_of(record: Record, graph: Graph) -> str:
+            as_written = self.conventions == Conventions("official")
+            return record.text[record.start :] if as_written else format_graph(graph, None)
+
+        gold_text = text_of(gold_record, gold)
+        if record and graph:
+            if counts := official_counts(text_of(record, graph), gold_text, self.seed):
+                return counts
+        if counts := official_counts("(x / x)", gold_text, self.seed):
+            return Counts(0, 0, counts.gold)
+        raise AmrToolError(f"{gold_record.place()}: the smatch package cannot read this gold graph")
+
+
+def gold_graph(record: Record) -> Graph:
+    try:
+        return record.graph()
+    except GraphError as error:
+        raise AmrToolError(f"{record.describe(error)} (gold must be readable)") from None

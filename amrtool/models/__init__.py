@@ -1,0 +1,1 @@
+"""Parsers and learned ensemblers. Only this package imports torch and transformers."""

@@ -1,0 +1,100 @@
+"""Map a function over a stream, in order, with worker processes once the work proves long."""
+
+import os
+import signal
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from amrtool.errors import AmrToolError
+
+_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+
+_ALONE_SECONDS = 0.1  # about twice what it costs to start workers
+_BATCH_SECONDS = 0.03
+_MAX_BATCH = 256
+
+_task: Callable[[Any], Any]  # in a worker, the function to apply
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def ordered_map(
+    function: Callable[[_Item], _Result], items: Iterable[_Item], jobs: int | None = None
+) -> Iterator[_Result]:
+    """Like `map`, with up to `jobs` workers (default: the usable cores) and bounded memory."""
+    jobs, stream = jobs or usable_cores(), iter(items)
+    busy = 0.0
+    for done, item in enumerate(stream):
+        if jobs > 1 and busy > _ALONE_SECONDS:
+            size = max(1, min(_MAX_BATCH, int(_BATCH_SECONDS * done / busy)))
+            yield from _with_workers(function, chain([item], stream), jobs, size)
+            return
+        began = time.perf_counter()
+        result = function(item)
+        busy += (time.perf_counter() - began) * (done > 0)  # the first call loads the solver
+        yield result
+
+
+def _with_workers(
+    function: Callable[[_Item], _Result], items: Iterator[_Item], jobs: int, size: int
+) -> Iterator[_Result]:
+    import multiprocessing
+    from concurrent.futures import Future, ProcessPoolExecutor
+    from concurrent.futures.process import BrokenProcessPool
+
+    # A fork keeps what is loaded. It is unsafe on macOS, and beside torch's threads.
+    method = "fork" if sys.platform == "linux" and "torch" not in sys.modules else "spawn"
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _start, (function,))
+    pending: deque[Future[list[_Result]]] = deque()
+    failure: Exception | None = None
+    try:
+        while not failure:
+            batch: list[_Item] = []
+            try:
+                batch.extend(islice(items, size))
+            except (AmrToolError, OSError) as error:  # what was read before it still counts
+                failure = error
+            if not batch:
+                break
+            pending.append(pool.submit(_apply, batch))
+            if len(pending) > 3 * jobs:
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending[0].result()
+            pending.popleft()
+        if failure:
+            raise failure
+    except BrokenProcessPool:
+        raise AmrToolError("a worker process was killed, perhaps for lack of memory") from None
+    finally:
+        if pending:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+        pool.shutdown(wait=not pending, cancel_futures=True)
+
+
+def _start(function: Callable[[Any], Any]) -> None:
+    import multiprocessing
+    import threading
+
+    def die_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(2)
+
+    global _task
+    _task = function
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=die_with_parent, daemon=True).start()
+
+
+def _apply(batch: list[Any]) -> list[Any]:
+    return [_task(item) for item in batch]
