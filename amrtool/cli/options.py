@@ -59,3 +59,7 @@ BatchTokens = Annotated[
     int | None,
     Option(min=1, metavar="N", help="Tokens in a model's batch. [default: suits the device]"),
 ]
+Beams = Annotated[int, Option(min=1, max=100, metavar="N", help="Beams; 1 is greedy, and fastest.")]
+KeepInvalid = Annotated[
+    bool, Option("--keep-invalid", help="Keep the parser's rule breaches; restore only syntax.")
+]

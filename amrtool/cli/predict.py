@@ -1,0 +1,55 @@
+"""`amrtool predict`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from amrtool.cli import options
+from amrtool.cli.console import product, show_notes
+from amrtool.cli.extra import require_models
+
+
+def predict(
+    model: Annotated[
+        str, Option(metavar="DIR", show_default=False, help="A parser's folder or hub name.")
+    ],
+    files: Annotated[
+        list[str] | None,
+        Argument(metavar="[FILE]...", help="A sentence on each line, or AMR with ::snt."),
+    ] = None,
+    beams: options.Beams = 3,
+    n_best: Annotated[
+        int, Option(min=1, max=100, metavar="N", help="Write up to N graphs for each sentence.")
+    ] = 1,
+    keep_invalid: options.KeepInvalid = False,
+    ignore: options.Ignore = None,
+    device: options.Device = "auto",
+    precision: options.Precision = "auto",
+    batch_tokens: options.BatchTokens = None,
+    output: options.Output = None,
+) -> None:
+    """Parse sentences into valid graphs, each with its perplexity.
+
+    Streams, 2,048 sentences at a time. A sentence that yields nothing gets a marked placeholder.
+
+    \b
+    Examples:
+      amrtool predict --model parser text.txt
+      amrtool predict --model parser --n-best 5 \\
+        text.txt | amrtool merge
+    """
+    require_models()
+    from amrtool.cli.ensembling import write_outcomes
+    from amrtool.cli.settings import validity_checker
+    from amrtool.corpus.files import STDIN
+    from amrtool.corpus.sentences import read_sentences
+    from amrtool.models.checkpoint import load
+    from amrtool.models.device import choose_device
+    from amrtool.models.predict import Predictor
+
+    show_notes()
+    checker = validity_checker(ignore)
+    parser = load(model, "parser", choose_device(device, precision, batch_tokens))
+    predictor = Predictor(parser, checker, beams, n_best, keep_invalid)
+    with product(output) as out:
+        write_outcomes(out, predictor.predict(read_sentences(files or [STDIN])), None, "predicted")

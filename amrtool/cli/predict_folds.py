@@ -1,0 +1,65 @@
+"""`amrtool predict-folds`."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from amrtool.cli import options
+from amrtool.cli.console import product
+from amrtool.cli.training import trains
+from amrtool.errors import AmrToolError
+from amrtool.models.recipe import Recipe
+
+if TYPE_CHECKING:
+    from amrtool.models.training import Run
+
+
+@trains("parser")
+def predict_folds(
+    *,
+    files: options.Files = None,
+    work_dir: Annotated[
+        Path, Option(metavar="DIR", show_default=False, help="Where finished jobs are kept.")
+    ],
+    folds: Annotated[int, Option(min=2, metavar="N", help="Parts in each split.")] = 5,
+    rounds: Annotated[
+        int, Option(min=1, metavar="N", help="Splits, and so predictions for each sentence.")
+    ] = 5,
+    only: Annotated[
+        str | None,
+        Option(metavar="ROUND.FOLD", help="Do one job, such as 1.1, and write only its graphs."),
+    ] = None,
+    keep_models: Annotated[
+        bool, Option("--keep-models", help="Keep each fold's parser in the work folder.")
+    ] = False,
+    beams: options.Beams = 3,
+    keep_invalid: options.KeepInvalid = False,
+    output: options.Output = None,
+    recipe: Recipe,
+    run: "Run",
+) -> None:
+    """Predict gold's sentences with parsers that never saw them.
+
+    For each round and fold, trains a parser on the other folds. Writes once all jobs are done.
+    The same command resumes, and several copies of it share the jobs.
+
+    \b
+    Example:
+      amrtool predict-folds gold.amr \\
+        --work-dir folds > preds.amr
+    """
+    from amrtool.corpus.files import STDIN, read_all, record_text
+    from amrtool.models.folds import Folds
+
+    if "WORLD_SIZE" in os.environ:
+        raise AmrToolError("predict-folds does not run under torchrun; start a copy for each GPU")
+    jobs = [(r, fold) for r in range(1, rounds + 1) for fold in range(1, folds + 1)]
+    if only and not (jobs := [job for job in jobs if "{}.{}".format(*job) == only]):
+        raise AmrToolError(f"--only {only}: give ROUND.FOLD, from 1.1 to {rounds}.{folds}")
+    gold = list(read_all(files or [STDIN]))
+    work = Folds(gold, work_dir, folds, rounds, recipe, beams, keep_invalid)
+    with product(output) as out:
+        work.complete(jobs, run, keep_models)
+        out.writelines(map(record_text, work.predictions(jobs)))

@@ -1,0 +1,117 @@
+"""`amrtool train`."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from amrtool.cli import options
+from amrtool.cli.main import APP_STYLE
+from amrtool.cli.training import trains
+from amrtool.errors import AmrToolError
+from amrtool.models.recipe import Recipe
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from amrtool.corpus.pairing import Group
+    from amrtool.models.training import Run
+
+train = typer.Typer(
+    help="""Train a parser, a denoiser or an ensembler.
+
+    Each reads all its input first. After a kill, the same command resumes. For several GPUs or
+    machines, start it with `torchrun -m amrtool`.
+
+    \b
+    Example:
+      amrtool train parser gold.amr --out parser
+    """,
+    **APP_STYLE,
+)
+
+Out = Annotated[Path, Option(metavar="DIR", show_default=False, help="The checkpoint to write.")]
+
+
+def _named(files: list[str] | None) -> list[str]:
+    files = files or ["-"]
+    if "-" in files and int(os.environ.get("WORLD_SIZE", 1)) > 1:
+        raise AmrToolError("several processes cannot share standard input; name the files")
+    return files
+
+
+def _gold_groups(files: list[str] | None) -> "Iterator[Group]":
+    from amrtool.corpus.files import read_all
+    from amrtool.corpus.pairing import Group
+
+    return (Group([], record) for record in read_all(_named(files)))
+
+
+@train.command()
+@trains("parser")
+def parser(
+    *,
+    files: options.Files = None,
+    out: Out,
+    dev: Annotated[
+        str | None, Option(metavar="FILE", help="Keep the save of best Smatch on this gold.")
+    ] = None,
+    recipe: Recipe,
+    run: "Run",
+) -> None:
+    """Train a parser on gold graphs with ::snt.
+
+    \b
+    Example:
+      amrtool train parser gold.amr --dev dev.amr \\
+        --base facebook/bart-base --out parser
+    """
+    from amrtool.models import training
+
+    held_out = list(_gold_groups([dev])) if dev else []
+    training.train("parser", list(_gold_groups(files)), out, recipe, run, held_out)
+
+
+@train.command()
+@trains("denoiser")
+def denoiser(*, files: options.Files = None, out: Out, recipe: Recipe, run: "Run") -> None:
+    """Pre-train an ensembler to restore masked graphs.
+
+    \b
+    Example:
+      amrtool train denoiser silver.amr --out pre
+    """
+    from amrtool.models import training
+
+    training.train("denoiser", list(_gold_groups(files)), out, recipe, run)
+
+
+@train.command()
+@trains("ensembler")
+def ensembler(
+    *,
+    files: options.Files = None,
+    gold: Annotated[str, Option(metavar="FILE", show_default=False, help="The graphs to learn.")],
+    out: Out,
+    with_vote: Annotated[
+        bool, Option("--with-vote", help="Give the model the vote merge before the candidates.")
+    ] = False,
+    pair_by: options.PairBy = None,
+    systems: options.Systems = None,
+    recipe: Recipe,
+    run: "Run",
+) -> None:
+    """Train an ensembler to write gold from predictions.
+
+    \b
+    Example:
+      amrtool train ensembler preds.amr \\
+        --gold gold.amr --base pre --out ens
+    """
+    from amrtool.cli.inputs import open_pairing
+    from amrtool.models import training
+
+    with open_pairing(_named(files), gold, pair_by, systems) as pairing:
+        training.train("ensembler", pairing, out, recipe._replace(with_vote=with_vote), run)

@@ -1,0 +1,50 @@
+"""Sentences to parse: plain text with one on each line, or AMR records."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, count
+from typing import NamedTuple
+
+from amrtool.corpus.files import FileName, display_name, read_blocks
+from amrtool.corpus.record import Record
+from amrtool.corpus.splitter import split_records
+from amrtool.errors import AmrToolError
+
+_AMR = r"(?m)^[ \t]*(#+[ \t]*::\w|\(\s*[a-z]\w{0,2}\s+/\s+[^\s()]+(\s*\)\s*$|\s+:\w))"
+
+
+class Sentence(NamedTuple):
+    text: str | None
+    id: str | None = None
+
+    @classmethod
+    def of(cls, record: Record) -> "Sentence":
+        return cls(record.sentence, record.id)
+
+    @property
+    def metadata(self) -> dict[str, str | None]:
+        return {"id": self.id, "snt": self.text}
+
+
+def read_sentences(paths: Iterable[FileName]) -> Iterator[Sentence]:
+    """Lines get their numbers as ids. A blank line is a sentence with no text, to keep the count."""
+    numbers = count(1)
+    for path in paths:
+        name, blocks, head = display_name(path), read_blocks(path), ""
+        for block in blocks:
+            if len(head := head + block) > 1 << 16:
+                break
+        if not head.strip():
+            raise AmrToolError(f"{name}: no sentences")
+        if re.search(_AMR, head):
+            if not re.search(r"::(snt|tok)\s", head):
+                raise AmrToolError(f"{name}: these graphs have no ::snt to parse")
+            yield from map(Sentence.of, split_records(chain([head], blocks), name))
+            continue
+        blanks = 0  # those at the end of a file are no sentences
+        for block in filter(None, chain([head], blocks)):
+            for line in block.removesuffix("\n").split("\n"):
+                if line.strip():
+                    yield from (Sentence(None, str(next(numbers))) for _ in range(blanks))
+                    yield Sentence(line.strip(), str(next(numbers)))
+                blanks = 0 if line.strip() else blanks + 1

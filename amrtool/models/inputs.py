@@ -1,0 +1,48 @@
+"""An ensembler's input: the sentence, and as many whole candidates as fit."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from amrtool.ensemble.panel import Panel
+from amrtool.ensemble.tally import BAR
+from amrtool.ensemble.vote import vote
+from amrtool.models.checkpoint import Model
+from amrtool.models.linearization import Tokens
+
+
+class Briefing(NamedTuple):
+    source: Tokens
+    graphs: list[Tokens]  # those in the source
+    events: list[str]
+
+
+def fitting(model: Model, sentence: Tokens, graphs: Sequence[Tokens]) -> list[Tokens]:
+    """Leave out whole graphs, the last first, until the rest fit beside a sentence."""
+    room = model.source_limit - len(model.linearizer.source(sentence))
+    kept = [graph for graph in graphs if len(graph) < room]
+    while sum(map(len, kept)) + len(kept) > room:
+        kept.pop()
+    return kept
+
+
+def is_disputed(panel: Panel) -> bool:
+    """Whether the candidates differ in more than variable names and layout."""
+    first, *others = panel.candidates.values() or [None]
+    return any(first and panel.f1(first, other) < 100 for other in others)
+
+
+def voted(model: Model, panel: Panel) -> list[Tokens]:
+    """Return the vote merge, for a model that was trained to be given it first."""
+    return [model.linearizer.graph(vote(panel, BAR))] if model.manifest.get("with_vote") else []
+
+
+def brief(model: Model, panel: Panel) -> Briefing:
+    """Candidates go in best supported first, so the least supported are the ones left out."""
+    linearizer = model.linearizer
+    sentence = linearizer.sentence(panel.group.sentence)
+    graphs = voted(model, panel) + [
+        linearizer.graph(panel.candidates[s].graph) for s in panel.ranking
+    ]
+    kept = fitting(model, sentence, graphs)
+    events = ["candidates left out of the model's input, as too long"] * (len(graphs) - len(kept))
+    return Briefing(linearizer.source(sentence, kept or [None]), kept, events)

@@ -1,0 +1,39 @@
+"""From a model's hypotheses to graphs."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from amrtool.checks.checker import Checker
+from amrtool.checks.restore import restore
+from amrtool.corpus.graph import Graph
+from amrtool.corpus.syntax import GraphError, parse
+from amrtool.models.linearization import Linearizer
+from amrtool.models.search import Hypothesis
+
+
+class Reading(NamedTuple):
+    """`graph` is None if the tokens hold no node. `restored`: their syntax was broken."""
+
+    graph: Graph | None
+    restored: bool
+    valid: bool
+
+
+class Reader:
+    def __init__(self, linearizer: Linearizer, checker: Checker) -> None:
+        self._linearizer, self._checker = linearizer, checker.errors_only()
+        self._read = lru_cache(maxsize=8192)(self._read_tokens)
+
+    def __call__(self, hypothesis: Hypothesis) -> Reading:
+        return self._read(tuple(hypothesis.tokens))
+
+    def accepts(self, hypothesis: Hypothesis) -> bool:
+        return self(hypothesis).valid
+
+    def _read_tokens(self, tokens: tuple[int, ...]) -> Reading:
+        text = self._linearizer.penman(tokens)
+        try:
+            graph = parse(text)
+        except GraphError:
+            return Reading(restore(text), restored=True, valid=False)
+        return Reading(graph, restored=False, valid=self._checker.is_valid(graph))

@@ -1,0 +1,90 @@
+"""Assemble! zero and Assemble! avg: choose the candidate of lowest perplexity."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from amrtool.corpus.pairing import Pairing
+from amrtool.ensemble.outcome import Outcome
+from amrtool.ensemble.panel import Panel
+from amrtool.ensemble.select import Selector
+from amrtool.errors import AmrToolError
+from amrtool.models.checkpoint import Kind, Model, load, read_manifest, require_kind
+from amrtool.models.device import Hardware, windows
+from amrtool.models.inputs import brief, is_disputed
+from amrtool.models.perplexity import perplexities
+
+
+def method_for(models: Sequence[str]) -> Literal["avg", "zero"]:
+    return "avg" if read_manifest(models[0]).get("kind") == "parser" else "zero"
+
+
+def select_by_perplexity(
+    pairing: Pairing, rows: range, selector: Selector, models: Sequence[str], hardware: Hardware
+) -> Iterator[Outcome]:
+    """Only one model is in memory at a time."""
+    kind: Kind = "parser" if selector.method == "avg" else "ensembler"
+    if kind == "ensembler" and len(models) > 1:
+        raise AmrToolError("--method zero takes one --model")
+    for name in models:
+        require_kind(name, kind)
+    loaded: dict[str, Model] = {}
+
+    def model_named(name: str) -> Model:
+        if name not in loaded:
+            loaded.clear()
+            loaded[name] = load(name, kind, hardware)
+        return loaded[name]
+
+    for window in windows(rows):
+        panels = [selector.panel(pairing[row]) for row in window]
+        totals = {p: dict.fromkeys(p.candidates, 0.0) for p in panels if is_disputed(p)}
+        events: dict[Panel, list[str]] = {}
+        for name in models if totals else ():
+            events = _add_perplexities(model_named(name), totals)
+        for panel in panels:
+            if panel not in totals:
+                outcome = selector.choose(panel, dict.fromkeys(panel.candidates, 0.0))
+                outcome.events.append("unanimous, so not scored")
+                yield outcome
+                continue
+            means = {system: total / len(models) for system, total in totals[panel].items()}
+            notes = {system: {"perplexity": f"{mean:.6f}"} for system, mean in means.items()}
+            merits = {system: -means[system] for system in means}
+            if min(means.values()) == math.inf:  # nothing could be scored, so go by agreement
+                merits = {system: merits[system] for system in panel.ranking}
+            outcome = selector.choose(panel, merits, notes)
+            outcome.events.extend(events.get(panel, ()))
+            yield outcome
+
+
+def _add_perplexities(
+    model: Model, totals: dict[Panel, dict[int, float]]
+) -> dict[Panel, list[str]]:
+    """Add each candidate's perplexity to its total: infinity, where it is too long to score."""
+    linearizer, events = model.linearizer, {}
+    questions, tokens = {}, {}
+    for panel in totals:
+        if model.manifest["kind"] == "ensembler":
+            source, _, events[panel] = brief(model, panel)
+        elif sentence := linearizer.sentence(panel.group.sentence):
+            source = linearizer.source(sentence)
+        else:
+            place = panel.group.present[0].place()
+            raise AmrToolError(f"{place}: --method avg needs the sentence, and there is no ::snt")
+        tokens[panel] = {s: tuple(linearizer.graph(c.graph)) for s, c in panel.candidates.items()}
+        graphs = [
+            list(g) for g in dict.fromkeys(tokens[panel].values()) if len(g) < model.target_limit
+        ]
+        if graphs and len(source) <= model.source_limit:
+            questions[panel] = source, graphs
+    answers = dict(zip(questions, perplexities(model, list(questions.values())), strict=True))
+    for panel, total in totals.items():
+        scored = (
+            dict(zip(map(tuple, questions[panel][1]), answers[panel], strict=True))
+            if panel in answers
+            else {}
+        )
+        for system in total:
+            total[system] += scored.get(tokens[panel][system], math.inf)
+    return events
