@@ -6,12 +6,14 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 from amrtool.errors import AmrToolError
 
-_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 _ALONE_SECONDS = 0.1  # about twice what it costs to start workers
 _BATCH_SECONDS = 0.03
@@ -63,7 +65,8 @@ def _with_workers(
                 failure = error
             if not batch:
                 break
-            pending.append(pool.submit(_apply, batch))
+            with _signals_held():
+                pending.append(pool.submit(_apply, batch))
             if len(pending) > 3 * jobs:
                 yield from pending.popleft().result()
         while pending:
@@ -80,6 +83,22 @@ def _with_workers(
         pool.shutdown(wait=not pending, cancel_futures=True)
 
 
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """A signal in mid-fork would be swallowed, or would reach a worker before it is ready."""
+    _mask(hold=True)
+    try:
+        yield
+    finally:
+        _mask(hold=False)
+
+
+def _mask(hold: bool) -> None:
+    if sys.platform != "win32":
+        how = signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK
+        signal.pthread_sigmask(how, {signal.SIGINT, signal.SIGTERM})
+
+
 def _start(function: Callable[[Any], Any]) -> None:
     import multiprocessing
     import threading
@@ -93,6 +112,7 @@ def _start(function: Callable[[Any], Any]) -> None:
     _task = function
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    _mask(hold=False)
     threading.Thread(target=die_with_parent, daemon=True).start()
 
 

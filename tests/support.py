@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pexpect
 import pytest
 
 from amrtool.corpus.graph import Graph
@@ -55,6 +56,24 @@ def _finished(done, status):
     return done
 
 
+def terminal(command, typed="", cwd=None, env=None):
+    """Run a command on a pseudo-terminal, and return what it shows."""
+    process = pexpect.spawn(
+        command[0],
+        list(map(str, command[1:])),
+        cwd=cwd,
+        timeout=120,
+        encoding="utf-8",
+        env=ENVIRONMENT | {"TERM": "xterm", "NO_COLOR": ""} | (env or {}),
+    )
+    process.send(typed)
+    return process.read().replace("\r\n", "\n")
+
+
+def on_terminal(*arguments, env=None):
+    return terminal([*COMMAND, *arguments], env=env)
+
+
 def scores(gold, *arguments, stdin=""):
     done = amrtool("score", "--gold", gold, "--format", "json", *arguments, stdin=stdin)
     return json.loads(done.stdout)["systems"]
@@ -69,7 +88,7 @@ PLAIN = (["cat", "dog", "see-01"], [":ARG0", ":ARG1", ":mod"], ["1", "2"])
 UNRULY = (
     "and or name name date-entity multi-sentence person see-01 go-02 cat amr-unknown".split(),
     ":ARG0 :ARG0 :ARG1 :ARG0-of :ARG1-of-of :arg2 :op1 :op1 :op2 :op3-of :op :snt1 :snt2 :name "
-    ":name :name-of :wiki :mod :domain :month :day :polarity :mode :consist :time :quant-of".split(),
+    ":name :name-of :wiki :mod :domain :month :day :polarity :mode :consist :quant-of".split(),
     ["-", "+", '"-"', '""', '"Ann Lee"', '"a (b"', "13", "31", "2", "q9", "imperative", "Oslo"],
 )
 

@@ -98,7 +98,7 @@ def _drop_empty_name(view: View, fault: Fault) -> list[Edit]:
 
 
 def _leaf_to_constant(view: View, fault: Fault) -> list[Edit]:
-    _, role, target = view.edges[fault.edges[0]]
+    target = view.edges[fault.edges[0]][2]
     if not isinstance(target, int) or not _is_leaf(view, target):
         return []
     word = unquote(view.concepts[target]).replace("\\", "").replace('"', "")

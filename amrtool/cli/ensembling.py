@@ -6,7 +6,6 @@ from typing import IO
 
 from amrtool.checks.checker import Checker
 from amrtool.cli.console import progress, say
-from amrtool.corpus.files import record_text
 from amrtool.corpus.pairing import Pairing
 from amrtool.ensemble.outcome import Outcome
 from amrtool.words import count_of
@@ -38,7 +37,7 @@ def write_outcomes(out: IO[str], outcomes: Iterable[Outcome], total: int | None,
         problems += len(outcome.problems)
         events.update(outcome.events)
         if outcome.record:
-            out.write(record_text(outcome.record))
+            out.write(str(outcome.record))
             written += 1
     out.flush()
     parts = [f"{count_of(written, 'graph')} {verb}"]

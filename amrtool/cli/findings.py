@@ -13,7 +13,6 @@ from amrtool.checks.checker import Finding
 from amrtool.checks.rule import ERROR
 from amrtool.checks.rules import RULES
 from amrtool.cli.console import in_colour, is_terminal, printable
-from amrtool.corpus.files import record_text
 from amrtool.corpus.record import Record
 
 _JSON_KEYS = ("file", "line", "column", "record", "id", "rule", "severity", "message")
@@ -27,7 +26,7 @@ class RecordWriter:
         self.stream, self.verbatim, self._tail = stream, verbatim, "\n\n"
 
     def write(self, record: Record) -> None:
-        text = record.text if self.verbatim else record_text(record)
+        text = record.text if self.verbatim else str(record)
         if record.number == 1 and self._tail != "\n\n":
             self.stream.write("\n")
         text += "" if text.endswith("\n") else "\n"

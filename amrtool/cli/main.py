@@ -7,23 +7,17 @@ import sys
 from collections.abc import Collection
 from contextlib import suppress
 from importlib import import_module
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
 from amrtool import __version__
 from amrtool.cli.console import say
+from amrtool.cli.help import APP_STYLE, Command
 from amrtool.errors import AmrToolError
 
 COMMANDS = ("check", "score", "select", "merge", "predict", "predict-folds", "train")
 COULD_NOT_RUN, CLOSED_PIPE = 2, 141
-APP_STYLE: dict[str, Any] = {
-    "add_completion": False,
-    "rich_markup_mode": None,
-    "pretty_exceptions_enable": False,
-    "no_args_is_help": True,
-    "context_settings": {"help_option_names": ["-h", "--help"]},
-}
 
 
 def _show_version(wanted: bool) -> None:
@@ -57,7 +51,7 @@ def build_app(commands: Collection[str] = COMMANDS) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(command)
+            app.command(name, cls=Command)(command)
     return app
 
 

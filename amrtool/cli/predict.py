@@ -15,7 +15,7 @@ def predict(
     ],
     files: Annotated[
         list[str] | None,
-        Argument(metavar="[FILE]...", help="A sentence on each line, or AMR with ::snt."),
+        Argument(metavar="FILE", help="A sentence on each line, or AMR with ::snt."),
     ] = None,
     beams: options.Beams = 3,
     n_best: Annotated[

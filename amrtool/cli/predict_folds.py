@@ -50,7 +50,7 @@ def predict_folds(
       amrtool predict-folds gold.amr \\
         --work-dir folds > preds.amr
     """
-    from amrtool.corpus.files import STDIN, read_all, record_text
+    from amrtool.corpus.files import STDIN, read_all
     from amrtool.models.folds import Folds
 
     if "WORLD_SIZE" in os.environ:
@@ -62,4 +62,4 @@ def predict_folds(
     work = Folds(gold, work_dir, folds, rounds, recipe, beams, keep_invalid)
     with product(output) as out:
         work.complete(jobs, run, keep_models)
-        out.writelines(map(record_text, work.predictions(jobs)))
+        out.writelines(map(str, work.predictions(jobs)))

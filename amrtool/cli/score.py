@@ -19,7 +19,8 @@ def score(
     gold: Annotated[str, Option(metavar="FILE", show_default=False, help="The reference graphs.")],
     files: options.Files = None,
     format: Annotated[
-        Literal["text", "json", "tsv", "markdown", "latex"], Option(help="How to write the table.")
+        Literal["text", "json", "tsv", "markdown", "latex"],
+        Option(help="text, json, tsv, markdown or latex."),
     ] = "text",
     breakdown: Annotated[
         bool, Option("--breakdown", help="Add the eight subscores, and macro averages.")
@@ -154,8 +155,6 @@ def _caution(report: "Report", signed: bool) -> None:
         for metric, count in system.unproven.items():
             if not (official and metric == "smatch"):
                 alignments = count_of(count, f"{metric} alignment")
-                say(
-                    f"{system.name}: {alignments} passed the work limit, and may be short of the best"
-                )
+                say(f"{system.name}: {alignments} passed the work limit, and may not be best")
     if not signed:
         say(report.signature)

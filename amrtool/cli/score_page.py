@@ -86,11 +86,12 @@ def _worst_sections(report: Report, worst: Worst) -> Iterator[str]:
         differences = list(worst.of(index))
         for difference in differences:
             score, extra = difference.score, difference.extra
+            gold = _marked(difference.missing, "del")
             predicted = _marked(extra, "ins") if extra else escape(score.problem or "missing")
             yield (
                 f"<article><h3>{escape(heading(difference))}</h3>"
                 f'<p class="sentence" dir="auto">{escape(difference.sentence.sentence or "")}</p>'
-                f'<div class="pair"><div><h4>Gold</h4><pre>{_marked(difference.missing, "del")}</pre>'
+                f'<div class="pair"><div><h4>Gold</h4><pre>{gold}</pre>'
                 f"</div><div><h4>Prediction</h4><pre>{predicted}</pre></div></div></article>"
             )
         yield "<p>Every graph matches its gold.</p>" * (not differences) + "</details>"

@@ -33,7 +33,7 @@ def _number(value: float | None) -> str:
 
 
 def table_rows(report: Report, full: bool = False) -> Rows:
-    """Return the titles and a row for each system. Unless `full`, the columns that say little are left out."""
+    """Return the titles and a row for each system. Only `full` has the columns of all 0."""
     systems, subscores = report.systems, report.scorer.metrics[1:]
     columns = {
         "System": [printable(system.name) for system in systems],

@@ -8,7 +8,7 @@ import typer
 from typer import Option
 
 from amrtool.cli import options
-from amrtool.cli.main import APP_STYLE
+from amrtool.cli.help import APP_STYLE, Command
 from amrtool.cli.training import trains
 from amrtool.errors import AmrToolError
 from amrtool.models.recipe import Recipe
@@ -49,7 +49,7 @@ def _gold_groups(files: list[str] | None) -> "Iterator[Group]":
     return (Group([], record) for record in read_all(_named(files)))
 
 
-@train.command()
+@train.command(cls=Command)
 @trains("parser")
 def parser(
     *,
@@ -74,7 +74,7 @@ def parser(
     training.train("parser", list(_gold_groups(files)), out, recipe, run, held_out)
 
 
-@train.command()
+@train.command(cls=Command)
 @trains("denoiser")
 def denoiser(*, files: options.Files = None, out: Out, recipe: Recipe, run: "Run") -> None:
     """Pre-train an ensembler to restore masked graphs.
@@ -88,7 +88,7 @@ def denoiser(*, files: options.Files = None, out: Out, recipe: Recipe, run: "Run
     training.train("denoiser", list(_gold_groups(files)), out, recipe, run)
 
 
-@train.command()
+@train.command(cls=Command)
 @trains("ensembler")
 def ensembler(
     *,

@@ -15,6 +15,7 @@ from amrtool.corpus.splitter import MAX_HELD, split_records
 from amrtool.errors import AmrToolError
 
 FileName = str | os.PathLike[str]
+Source = FileName | Iterable[Record]
 STDIN = "-"
 
 
@@ -27,18 +28,20 @@ def read(path: FileName) -> Iterator[Record]:
     return split_records(read_blocks(path), display_name(path))
 
 
-def read_all(paths: Iterable[FileName]) -> Iterator[Record]:
-    """Yield the records of several files in turn, refusing a file that has none."""
-    for path in paths:
-        yield from refuse_none(read(path), display_name(path))
-
-
-def refuse_none(records: Iterable[Record], name: str) -> Iterator[Record]:
-    record = None
-    for record in records:
+def records_of(source: Source) -> Iterator[Record]:
+    """Yield the records of a file, or those given, refusing none at all."""
+    name, record = "<records>", None
+    if isinstance(source, str | os.PathLike):
+        name, source = display_name(source), read(source)
+    for record in source:
         yield record
     if record is None:
         raise AmrToolError(f"{name}: no graphs")
+
+
+def read_all(paths: Iterable[FileName]) -> Iterator[Record]:
+    for path in paths:
+        yield from records_of(path)
 
 
 def read_string(text: str, name: str = "<string>") -> list[Record]:
@@ -86,11 +89,6 @@ def _decode(stream: Any, name: str) -> Iterator[str]:
         if "\ufeff" in block:  # `cat` leaves byte order marks wherever a file began
             block = re.sub(r"(?<![^\n)])\ufeff+|\ufeff(?=[#(])", "", block)
         yield block
-
-
-def record_text(record: Record) -> str:
-    """Return a record's text with the one blank line that other tools need after it."""
-    return record.text.lstrip("\n").rstrip() + "\n\n"
 
 
 @contextmanager

@@ -51,7 +51,7 @@ def match(spool: Spool, known: Rows, rows: Rows, in_step: bool, pair_by: str | N
             raise refuse(uneven)
         return Match(by_position, "position")
     if pair_by == "id":
-        places = _by_key(known, rows, spool.id_key)
+        places: Sequence[int] = _by_key(known, rows, spool.id_key)
         if not _paired(places):
             raise refuse("they have no ::id in common")
         return Match(places, "id")
@@ -64,12 +64,11 @@ def match(spool: Spool, known: Rows, rows: Rows, in_step: bool, pair_by: str | N
     ids_moved = has_ids and (not in_step or _displaced(known, rows, by_position, spool.id_key))
     by_id = _by_unique_id(spool, known, rows) if ids_moved else None
     if has_sentences:
-        for places, method in ((by_id, "id"), (by_position if in_step else None, "position")):
-            if places and not _displaced(known, rows, places, spool.sentence_key):
-                reworded = _reworded(spool, known, rows, places)
-                if reworded is not None:
+        for guess, method in ((by_id, "id"), (by_position if in_step else None, "position")):
+            if guess and not _displaced(known, rows, guess, spool.sentence_key):
+                if (reworded := _reworded(spool, known, rows, guess)) is not None:
                     same_ids = has_ids and _agree(known, rows, spool.id_key)
-                    return Match(places, "id" if same_ids else method, reworded)
+                    return Match(guess, "id" if same_ids else method, reworded)
         places = _by_sentence(spool, known, rows)
         reworded = _reworded(spool, known, rows, places)
         if reworded is None or 2 * _paired(places) <= min(len(known), len(rows)):

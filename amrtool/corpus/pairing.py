@@ -3,18 +3,16 @@
 import logging
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
-from amrtool.corpus.files import FileName, display_name, read, refuse_none
+from amrtool.corpus.files import Source, records_of
 from amrtool.corpus.matching import Match, Rows, match, mostly_has
 from amrtool.corpus.record import Record
 from amrtool.corpus.spool import ABSENT, Spool
 from amrtool.corpus.streams import Table, split_evenly, split_stream
 from amrtool.errors import AmrToolError
 from amrtool.words import count_of
-
-Source = FileName | Iterable[Record]
 
 _log = logging.getLogger(__name__)
 
@@ -46,6 +44,8 @@ class Pairing(Sequence[Group]):
     ) -> None:
         if pair_by not in (None, "id", "sentence", "position"):
             raise AmrToolError(f"cannot pair by '{pair_by}'; choose id, sentence or position")
+        if not sources:
+            raise AmrToolError("no input to pair")
         self._spool = Spool()
         self.names: list[str] = []
         try:
@@ -83,24 +83,21 @@ class Pairing(Sequence[Group]):
         return map(self.__getitem__, range(len(self)))
 
     def _store(self, source: Source) -> range:
-        if isinstance(source, Iterable) and not isinstance(source, str):
-            return self._spool.extend(refuse_none(source, "<records>"))
-        return self._spool.extend(refuse_none(read(source), display_name(source)))
+        return self._spool.extend(records_of(source))
 
     def _tables(
         self, rows: range, inputs: int, pair_by: str | None, systems: int | None
     ) -> list[Table]:
         """Split an input into its systems, and name them."""
         spool, alone = self._spool, inputs == 1 and self._gold is None
+        is_one_system = systems == inputs or len(rows) == len(self._gold or ())
         if systems and inputs == 1:
             tables = split_evenly(spool, rows, systems)
-        elif systems == inputs or (pair_by == "position" and inputs > 1):
-            tables = [[rows]]
-        elif self._gold and len(rows) == len(self._gold):
+        elif is_one_system or (pair_by == "position" and inputs > 1):
             tables = [[rows]]
         else:
             longer_than_gold = self._gold is not None and len(rows) > len(self._gold)
-            tables = split_stream(spool, rows, alone or longer_than_gold, pair_by)
+            tables = split_stream(spool, rows, alone or longer_than_gold, pair_by, self._gold or ())
         name, count = spool[rows[0]].file, sum(map(len, tables))
         self.names += [name] if count == 1 else [f"{name}#{n + 1}" for n in range(count)]
         return tables

@@ -38,6 +38,10 @@ class Record(NamedTuple):
     line: int = 1
     column: int = 1
 
+    def __str__(self) -> str:
+        """Return the text with the one blank line that other tools need after it."""
+        return self.text.lstrip("\n").rstrip() + "\n\n"
+
     @classmethod
     def of(cls, metadata: Mapping[str, str | None], graph_text: str) -> "Record":
         comments = metadata_lines(metadata)

@@ -27,7 +27,7 @@ class Sentence(NamedTuple):
 
 
 def read_sentences(paths: Iterable[FileName]) -> Iterator[Sentence]:
-    """Lines get their numbers as ids. A blank line is a sentence with no text, to keep the count."""
+    """Lines get their numbers as ids. A blank line counts, as a sentence with no text."""
     numbers = count(1)
     for path in paths:
         name, blocks, head = display_name(path), read_blocks(path), ""

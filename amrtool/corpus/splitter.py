@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from amrtool.corpus.record import Record
-from amrtool.corpus.syntax import STRING
+from amrtool.corpus.syntax import COMMENT, STRING
 from amrtool.errors import AmrToolError
 
 # A record over the parser's limit keeps its text. Past this size it cannot even be held.
@@ -16,7 +16,7 @@ _PIECE = re.compile(
     r"([^\S\n]*+)(?:(#.*+)|(\S.*+(?:\n[^\S\n]*+[:)].*+)*+))?+((?:[^\S\n]*+\n)*+)",
 )
 _OWN_KEY = re.compile(r"#+\s*(?:::\S.*?\s)??::(id|snt|tok)(?!\S)")
-_STRING = re.compile(STRING)
+_STRING_OR_COMMENT = re.compile(f"{STRING}|{COMMENT}")
 _BRACKET_AFTER_BRACKET = re.compile(r"\)[ \t]*\(")
 
 
@@ -47,6 +47,8 @@ class _Draft:
     def ends_before_text(self, text: str, indent: int) -> bool:
         if self.start is None or text[0] in ":)":
             return False
+        if not self.parts[-1].endswith("\n"):  # on the same line
+            return self.depth <= 0
         if self.depth > 0 and self.last_text.rsplit(None, 1)[-1].startswith(":"):
             # A role awaits its value, unless the graph was cut short there.
             return indent <= self.indent and (self.after_blank or not self.keys)
@@ -91,7 +93,7 @@ def split_records(blocks: Iterable[str], file: str) -> Iterator[Record]:
                 yield finish(draft.loose)
             if draft.start is None:
                 draft.start, draft.indent = draft.size + len(indent), len(indent)
-            bare = _STRING.sub("", text) if '"' in text else text
+            bare = _STRING_OR_COMMENT.sub("_", text) if '"' in text or "#" in text else text
             draft.depth += bare.count("(") - bare.count(")")
             draft.opened = draft.opened or text[0] == "("
             draft.last_text, draft.loose = text, None
@@ -117,20 +119,19 @@ def _pieces(blocks: Iterable[str]) -> Iterator[tuple[str, str, str, str]]:
 
 
 def _unglued(indent: str, text: str, blanks: str) -> Iterator[tuple[str, str, str, str]]:
-    """Cut before metadata, and before a '(' that follows the last ')' of a graph."""
-    begin = depth = 0
-    marks = rf"{STRING}|(#+[ \t]*::\w.*)|(?<![^\s)])#.*|(\)[ \t]*(?=\())|[()]"
+    """Cut before metadata, and between a ')' and a '('."""
+    begin = 0
+    marks = rf"{STRING}|(#+[ \t]*::\w.*)|{COMMENT}|(\)[ \t]*(?=\())"
     for found in re.finditer(marks, text):
-        depth += (found[0] == "(") - (found[0][0] == ")")
         if found[1]:
             yield indent, "", text[begin : found.start()], ""
             rest = text[found.end() :]
             body = rest.lstrip()
-            yield "", found[1], "", rest[: len(rest) - len(body)] if body else blanks
+            yield "", found[1], "", "\n" if body else blanks
             if not body:
                 return
-            indent, begin, depth = "", len(text) - len(body), 0
-        elif found[2] and depth <= 0:
+            indent, begin = rest[1 : len(rest) - len(body)], len(text) - len(body)
+        elif found[2]:
             yield indent, "", text[begin : found.end()], ""
-            indent, begin, depth = "", found.end(), 0
+            indent, begin = "", found.end()
     yield indent, "", text[begin:], blanks

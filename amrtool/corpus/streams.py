@@ -36,7 +36,9 @@ def split_evenly(spool: Spool, rows: range, systems: int) -> list[Table]:
     return [[block] for block in blocks]
 
 
-def split_stream(spool: Spool, rows: range, alone: bool, pair_by: str | None) -> list[Table]:
+def split_stream(
+    spool: Spool, rows: range, alone: bool, pair_by: str | None, gold: Rows = ()
+) -> list[Table]:
     """Split a stream where its ids or sentences start over.
 
     `alone` says that several systems are to be expected, as when there is no other input.
@@ -48,19 +50,19 @@ def split_stream(spool: Spool, rows: range, alone: bool, pair_by: str | None) ->
     repeated = [found for found in recurring if len(found) > 1]
     by_id: list[Table] = [[rows]]
     if len(repeated) > 1 or len(repeated) == len(recurring) == 1:
-        by_id = _split(spool, rows, spool.id_key)
+        by_id = _split(spool, rows, spool.id_key, gold)
         one_sentence = sum(len(set(map(spool.sentence_key, f)) - {0}) < 2 for f in repeated)
         trusted = one_sentence > 0.95 * len(repeated) and _ids_are_shared(spool, by_id)
         if pair_by == "id" or not has_sentences or (trusted and by_id != [[rows]]):
             return by_id
     if pair_by != "id" and (alone or repeated or not has_ids):
         if _mostly_recur(rows, spool.sentence_key):
-            tables = _split(spool, rows, spool.sentence_key)
+            tables = _split(spool, rows, spool.sentence_key, gold)
             if alone or len(tables[0][0]) > 2:
                 return tables
         elif 2 * len(repeated) > len(recurring):
             return by_id  # the ids say one thing and the sentences another, which matching refuses
-    if alone and len(rows) > 1:
+    if alone and not gold and len(rows) > 1:
         _refuse_bare(spool, rows, spool.sentence_key if has_sentences else spool.id_key)
     return [[rows]]
 
@@ -109,7 +111,7 @@ def _ids_are_shared(spool: Spool, tables: list[Table]) -> bool:
     return True
 
 
-def _split(spool: Spool, rows: range, key: Key) -> list[Table]:
+def _split(spool: Spool, rows: range, key: Key, gold: Rows) -> list[Table]:
     table = _side_by_side(spool, rows, key)
     if len(table) > MAX_SYSTEMS:
         cause = f"over {MAX_SYSTEMS:,} candidates for one sentence"
@@ -119,7 +121,7 @@ def _split(spool: Spool, rows: range, key: Key) -> list[Table]:
     cuts = _even_cuts(table[0], key)
     if not cuts:
         _refuse_bare(spool, table[0], key)
-        cuts = list(_uneven_cuts(spool, table[0], key))
+        cuts = list(_uneven_cuts(spool, table[0], key, gold))
     return [[system[start:stop] for system in table] for start, stop in pairwise(cuts)]
 
 
@@ -199,15 +201,36 @@ def _even_cuts(rows: Rows, key: Key) -> list[int]:
     return []
 
 
-def _uneven_cuts(spool: Spool, rows: Rows, key: Key) -> Iterator[int]:
+def _uneven_cuts(spool: Spool, rows: Rows, key: Key, gold: Rows) -> Iterator[int]:
     """Cut where keys that no system should have twice begin to come again."""
     keys = array("q", map(key, rows))
     counts = Counter(filter(None, keys))
-    recurring = [count for count in counts.values() if count > 1]
-    systems = median_low(recurring) if recurring else 1
+    systems = median_low([count for count in counts.values() if count > 1] or [1])
+    in_gold = {key(row): place for place, row in enumerate(gold) if key(row)}
 
     def is_telling(value: int) -> bool:
         return 1 < counts[value] <= systems
+
+    def moved_back(cut: int, echo: int, start: int) -> int:
+        """A system may open with sentences that are reworded or repeat anyway, or that the last
+        one lacked. `echo` is where the key at `cut` stands in that last system."""
+        floor = echo + 1
+        while cut > floor:
+            before = keys[cut - 1]
+            mirrored = echo > start and (
+                before == keys[echo - 1]
+                or (
+                    not is_telling(before)
+                    and spool.likeness(rows[cut - 1], rows[echo - 1]) >= REWORDED
+                )
+            )
+            if (
+                not mirrored
+                and not 0 < in_gold.get(keys[cut], 0) - in_gold.get(before, len(gold)) < 4
+            ):
+                break
+            cut, echo = cut - 1, echo - mirrored
+        return cut
 
     start = 0
     seen: dict[int, int] = {}
@@ -216,21 +239,8 @@ def _uneven_cuts(spool: Spool, rows: Rows, key: Key) -> Iterator[int]:
         if value in seen and is_telling(value):
             ahead = list(islice(filter(is_telling, keys[index : index + 200]), 5))
             if 2 * sum(later in seen for later in ahead) > len(ahead):
-                # The new system may open with sentences that are reworded, or repeat anyway.
-                cut, echo = index, seen[value]
-                while (
-                    echo > start
-                    and cut - 1 > seen[value]
-                    and (
-                        keys[cut - 1] == keys[echo - 1]
-                        or (
-                            not is_telling(keys[cut - 1])
-                            and spool.likeness(rows[cut - 1], rows[echo - 1]) >= REWORDED
-                        )
-                    )
-                ):
-                    cut, echo = cut - 1, echo - 1
-                start, seen = cut, {keys[at]: at for at in range(cut, index)}
+                start = moved_back(index, seen[value], start)
+                seen = {keys[at]: at for at in range(start, index)}
                 yield start
         seen.setdefault(value, index)
     yield len(rows)

@@ -11,8 +11,9 @@ MAX_DEPTH = 500
 MAX_NODES = 5000
 MAX_BYTES = 1 << 20
 
-SYMBOL = r'[^\s"()/:~]++'
+SYMBOL = r'(?!#)[^\s"()/:~]++'
 STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+COMMENT = r"(?<![^\s)])#.*"
 ALIGNMENT = r"(?:~(?:[a-zA-Z]\.?)?[0-9]+(?:,[0-9]+)*)?+"
 # One step reads a role, its value or the head of its node, and the brackets that close after it.
 _STEP = re.compile(
@@ -38,7 +39,7 @@ def without_comments(text: str, start: int) -> str:
     if text.find("#", start) < 0:
         return text
     return text[:start] + re.sub(
-        rf"({STRING})|(?<![^\s)])#.*", lambda found: found[1] or " " * len(found[0]), text[start:]
+        f"({STRING})|{COMMENT}", lambda found: found[1] or " " * len(found[0]), text[start:]
     )
 
 

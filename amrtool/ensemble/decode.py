@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Set
 from typing import NamedTuple
 
+from amrtool.checks.view import family, role_number
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.layout import lay_out
 from amrtool.ensemble.tally import (
@@ -120,7 +121,7 @@ def decode(tally: Tally, barred: Set[Part], required: Set[Part]) -> Decoding | N
             if (fits or part.share > 0.5 + 1e-9 or part in required) and rivals.admit(part):
                 edges.append(part)
                 gain += part.share - tally.bar
-    edges.sort(key=lambda part: part.position)
+    edges = _in_reading_order(edges)
     graph, nodes, order = lay_out(
         root,
         {node: concepts[node].spelling for node in kept},
@@ -128,3 +129,17 @@ def decode(tally: Tally, barred: Set[Part], required: Set[Part]) -> Decoding | N
         {index for index, part in enumerate(edges) if part.opens},
     )
     return Decoding(graph, gain, [concepts[node] for node in nodes], [edges[i] for i in order])
+
+
+def _in_reading_order(edges: list[Part]) -> list[Part]:
+    """Keep the voters' order, but with each node's operands ascending."""
+    edges = sorted(edges, key=lambda part: part.position)
+    places: dict[int, list[int]] = {}
+    for place, part in enumerate(edges):
+        if family(part.branch[1]) in (":op", ":snt"):
+            places.setdefault(part.branch[0], []).append(place)
+    for own in places.values():
+        operands = sorted((edges[place] for place in own), key=lambda p: role_number(p.branch[1]))
+        for place, part in zip(own, operands, strict=True):
+            edges[place] = part
+    return edges

@@ -1,6 +1,6 @@
 """The ways of counting that published scores use, and the signature that names them."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from amrtool import __version__
 from amrtool.corpus.graph import Edge, Graph
@@ -54,7 +54,8 @@ def _through_penman(graph: Graph, direction: str) -> Graph:
     edges = ((names[s], role, names[t] if isinstance(t, int) else t) for s, role, t in graph.edges)
     triples += dict.fromkeys(edge for edge in edges if edge[1] != ":instance")
     transform = getattr(penman.transform, f"{direction}_edges")
-    changed = transform(penman.Graph(triples, top=names[0]), model)
+    layout: dict[Any, list[Any]] = {triple: [] for triple in triples}
+    changed = transform(penman.Graph(triples, top=names[0], epidata=layout), model)
 
     nodes = {variable: node for node, (variable, _, _) in enumerate(changed.instances())}
     concepts = dict(enumerate(concept for _, _, concept in changed.instances()))

@@ -92,7 +92,7 @@ class Report:
         if self.bootstrap and self.sizes:
             from amrtool.metrics.bootstrap import intervals
 
-            counts = [system.per_graph or [] for system in self.systems]
+            counts = [system.per_graph or array("i") for system in self.systems]
             found = intervals(counts, self.bootstrap, self.scorer.seed)
             for system, interval in zip(self.systems, found, strict=True):
                 system.interval = Interval(*interval)

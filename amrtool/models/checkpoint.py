@@ -76,8 +76,8 @@ def read_manifest(name: str) -> dict[str, Any]:
         )
         if path is None:
             raise AmrToolError(
-                f"{name}: not an amrtool model (it has no {MANIFEST}), so its way of writing graphs "
-                "is unknown; to go by another parser's own scores, use `select --method field`"
+                f"{name}: not an amrtool model (it has no {MANIFEST}), so its way of writing "
+                "graphs is unknown; to go by another parser's scores, use `select --method field`"
             )
         manifest: dict[str, Any] = json.loads(Path(path).read_bytes())
         if manifest["version"] > VERSION or manifest["linearization"] > linearization.VERSION:

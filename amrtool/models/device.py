@@ -12,7 +12,8 @@ import torch
 
 from amrtool.errors import AmrToolError
 
-_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 _BATCH_TOKENS = {"cuda": 100_000, "mps": 16_000, "cpu": 8_000}
 _CLEARLY_FASTER = 1.3  # so that noise does not change the choice from run to run
@@ -41,7 +42,7 @@ def choose_device(
     kind, _, number = device.partition(":")
     if kind == "auto":
         kind = next((name for name, count in counts.items() if count), "cpu")
-    index = int(number or (os.environ.get("LOCAL_RANK", 0) if kind == "cuda" else 0))
+    index = int(number or (os.environ.get("LOCAL_RANK", "0") if kind == "cuda" else 0))
     if kind != "cpu" and index >= counts[kind]:
         raise AmrToolError(f"--device {device}: this machine has {counts[kind]} {kind} devices")
     chosen = torch.device(kind, index) if kind == "cuda" else torch.device(kind)
@@ -113,9 +114,6 @@ def in_batches(
         try:
             with torch.inference_mode():
                 results.update(zip(batch, work([items[index] for index in batch]), strict=True))
-            _log.debug(
-                "%d of %d", len(results), len(items), extra={"progress": (len(results), len(items))}
-            )
         except RuntimeError as error:
             if not is_out_of_memory(error):
                 raise

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from amrtool.checks.checker import Checker
-from amrtool.corpus.files import atomic_text, read, record_text
+from amrtool.corpus.files import atomic_text, read
 from amrtool.corpus.pairing import Group
 from amrtool.corpus.record import Record
 from amrtool.corpus.sentences import Sentence
@@ -94,7 +94,7 @@ class Folds:
             for outcome in predictor.predict(Sentence.of(r) for r, own in members if own == fold):
                 assert outcome.record
                 marks = {"round": str(round_), "fold": str(fold)}
-                stream.write(record_text(outcome.record.with_metadata(marks)))
+                stream.write(str(outcome.record.with_metadata(marks)))
         if not keep_model:
             shutil.rmtree(folder)
 

@@ -1,6 +1,7 @@
 """An ensembler's input: the sentence, and as many whole candidates as fit."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from amrtool.ensemble.panel import Panel
@@ -27,8 +28,7 @@ def fitting(model: Model, sentence: Tokens, graphs: Sequence[Tokens]) -> list[To
 
 def is_disputed(panel: Panel) -> bool:
     """Whether the candidates differ in more than variable names and layout."""
-    first, *others = panel.candidates.values() or [None]
-    return any(first and panel.f1(first, other) < 100 for other in others)
+    return any(panel.f1(*pair) < 100 for pair in pairwise(panel.candidates.values()))
 
 
 def voted(model: Model, panel: Panel) -> list[Tokens]:

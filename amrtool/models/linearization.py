@@ -112,7 +112,7 @@ class Linearizer:
         if not stem or (sense and sense not in self.ids):
             stem, sense = label, ""
         tokens = [self.ids[stem]] if _is_concept(stem) and stem in self.ids else self.text(stem)
-        return tokens + [self.ids[sense]] if sense else tokens
+        return [*tokens, self.ids[sense]] if sense else tokens
 
     def penman(self, tokens: Sequence[int]) -> str:
         """Write any tokens as PENMAN text, which may need its syntax restored."""

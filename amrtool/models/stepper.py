@@ -73,7 +73,7 @@ class Stepper:
             yield
 
     def keep(self, rows: Sequence[int], same_sources: bool = False) -> None:
-        """Go on with these rows. With `same_sources`, each takes the place of one with its source."""
+        """Go on with these rows. With `same_sources`, each replaces one of the same source."""
         index = torch.tensor(rows, device=self.device)
         self._lags = self._lags[list(rows)]
         if self._cache is not None:

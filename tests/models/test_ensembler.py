@@ -47,7 +47,8 @@ def test_the_papers_pipeline_runs_through_pipes(bases, gold, faulty, tmp_path):
     done = shell(
         f"""
         amrtool train denoiser gold.amr --out pre {settings(bases("longt5"), 3)}
-        amrtool predict-folds gold.amr --work-dir folds --folds 2 --rounds 2 {settings(bases("bart"), 25)} |
+        amrtool predict-folds gold.amr --work-dir folds --folds 2 --rounds 2 \\
+            {settings(bases("bart"), 25)} |
             amrtool train ensembler --gold gold.amr --out ens --with-vote {settings("pre", 3)}
         cat preds*.amr | amrtool merge --model ens --beams 2 | amrtool check
         """,

@@ -39,7 +39,7 @@ def test_resuming_after_a_kill_gives_the_same_weights(bases, name, gold, tmp_pat
             time.sleep(0.01)
         process.kill()
     assert not out.exists()
-    with pytest.raises(AmrToolError, match="other .*max-steps"):
+    with pytest.raises(AmrToolError, match=r"other .*max-steps"):
         train("parser", toy.gold_groups(), out, toy.recipe(bases(name), 5), Run(toy.CPU))
     assert "resuming at step" in amrtool(*arguments, "--out", out).stderr
     torch.testing.assert_close(weights(out), weights(tmp_path / "whole"), rtol=0, atol=0)
@@ -62,7 +62,7 @@ def test_two_processes_equal_one_that_accumulates(bases, gold, tmp_path):
 
 def test_the_best_save_is_kept_and_unusable_examples_are_counted(bases, tmp_path):
     long = "(a / and" + " :mod (c / cat)".replace("c /", "c{} /") * 90 + ")"
-    extra = f"# ::snt long\n{long.format(*range(90))}\n\n# ::snt bad\n(b / broken\n\n(n / no-sentence)\n"
+    extra = f"# ::snt long\n{long.format(*range(90))}\n\n# ::snt bad\n(b / broken\n\n(n / bare)\n"
     dev = write(tmp_path / "dev.amr", toy.corpus())
     settings = toy.options(bases("bart"), 30, save_steps=10)
     done = amrtool(

@@ -35,8 +35,8 @@ record_rule(
 record_rule(
     "repeated-id",
     WARNING,
-    "Two records of one file have the same `::id`. A file in which at least half of the sentences (or, "
-    "with none, of the ids) recur is taken for a stream of candidates, and passes.",
+    "Two records of one file have the same `::id`. A file in which at least half of the "
+    "sentences (or, with none, of the ids) recur is taken for a stream of candidates.",
     bad="# ::id a\n(r / rain-01)\n\n# ::id b\n(s / sun)\n\n# ::id c\n(f / fog)\n\n"
     "# ::id a\n(w / wind)",
     good="# ::id a\n(r / rain-01)\n\n# ::id b\n(w / wind)",

@@ -23,7 +23,7 @@ def _is_arg(role: str) -> bool:
 
 def _is_malformed(role: str) -> bool:
     misnumbered = re.fullmatch(r"(?i):(arg|op|snt)\d*", role) is not None and not family(role)
-    return misnumbered or role.lower().endswith("-of") and forward_role(role)[0] != role
+    return misnumbered or (role.lower().endswith("-of") and forward_role(role)[0] != role)
 
 
 def _is_unknown(role: str) -> bool:

@@ -1,0 +1,36 @@
+# Each target does its own set-up, in .venv.
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo test docs benchmarks
+
+demo: .venv/core
+	cd docs/examples && "$(BIN)/amrtool" check --max-invalid 100% preds*.amr
+	cd docs/examples && cat preds*.amr | amrtool select | amrtool check
+	cd docs/examples && cat preds*.amr | amrtool merge | amrtool score --gold gold.amr preds*.amr -
+
+test: .venv/all
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+	"$(BIN)/lint-imports"
+	"$(BIN)/pytest" -q -n auto --maxprocesses 4 --dist loadfile
+
+# The man pages, the completions and the pages on commands and rules.
+docs: .venv/all
+	"$(BIN)/python" -m tests.generated
+
+benchmarks: .venv/all
+	"$(BIN)/python" -m tests.benchmarks.speed
+	"$(BIN)/python" -m tests.benchmarks.quality
+	"$(BIN)/python" -m tests.benchmarks.scale
+
+.venv/core: pyproject.toml
+	$(PYTHON) -m venv .venv
+	"$(BIN)/pip" install -q -e .
+	touch $@
+
+.venv/all: .venv/core
+	"$(BIN)/pip" install -q torch==2.13.0 -e ".[models,dev]"
+	touch $@

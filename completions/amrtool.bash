@@ -1,0 +1,10 @@
+_amrtool_completion() {
+    local IFS=$'
+'
+    COMPREPLY=( $( env COMP_WORDS="${COMP_WORDS[*]}" \
+                   COMP_CWORD=$COMP_CWORD \
+                   _AMRTOOL_COMPLETE=complete_bash $1 ) )
+    return 0
+}
+
+complete -o default -F _amrtool_completion amrtool

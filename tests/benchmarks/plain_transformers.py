@@ -1,0 +1,98 @@
+"""The peer of the model commands: plain transformers, in batches of 16 in file order.
+
+Usage: python -m tests.benchmarks.plain_transformers train|predict|avg|zero|merge MODEL FILE...
+It shares amrtool's files, linearization, device and precision, and nothing else.
+"""
+
+import sys
+import tempfile
+
+import torch
+
+from amrtool.checks.checker import Checker
+from amrtool.corpus.files import read_all
+from amrtool.corpus.pairing import Pairing
+from amrtool.ensemble.panel import Panel
+from amrtool.models import checkpoint
+from amrtool.models.device import choose_device
+from amrtool.models.inputs import brief
+from amrtool.models.stepper import mask_for, padded
+
+BATCH = 16
+
+
+def batches(model, sources, graphs=None):
+    device, linearizer = model.hardware.device, model.linearizer
+    for start in range(0, len(sources), BATCH):
+        part = sources[start : start + BATCH]
+        batch = {
+            "input_ids": padded(part, linearizer.pad, device),
+            "attention_mask": mask_for(part, device),
+        }
+        if graphs:
+            targets = [[*graph, linearizer.end] for graph in graphs[start : start + BATCH]]
+            batch["labels"] = padded(targets, -100, device)
+        yield batch
+
+
+def source_of(model, sentence):
+    return model.linearizer.source(model.linearizer.sentence(sentence))
+
+
+def train(model, files):
+    records = list(read_all(files))
+    sources = [source_of(model, record.sentence) for record in records]
+    graphs = [model.linearizer.graph(record.graph()) for record in records]
+    network = model.network.to(model.hardware.device).train()
+    optimizer = torch.optim.AdamW(network.parameters(), lr=1e-4, fused=True)
+    for batch in batches(model, sources, graphs):
+        with torch.autocast(network.device.type, torch.bfloat16, enabled=model.hardware.bf16):
+            loss = network(**batch).loss
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
+        optimizer.step()
+        optimizer.zero_grad()
+    with tempfile.TemporaryDirectory() as folder:
+        network.save_pretrained(folder)
+
+
+def generate(model, sources, beams):
+    for batch in batches(model, sources):
+        for tokens in model.network.generate(**batch, num_beams=beams, max_length=512):
+            print(model.linearizer.penman(tokens.tolist()))
+
+
+def score(model, sources, graphs):
+    for batch in batches(model, sources, graphs):
+        labels, logits = batch["labels"], model.network(**batch).logits.float()
+        losses = torch.nn.functional.cross_entropy(
+            logits.flatten(0, 1), labels.flatten(), reduction="none"
+        )
+        print((losses.view_as(labels).sum(1) / (labels >= 0).sum(1)).exp().tolist())
+
+
+def main(task, name, *files):
+    hardware = choose_device()
+    if task == "train":
+        return train(checkpoint.load_base(name, "parser", hardware, 0.15), files)
+    model = checkpoint.load(name, "parser" if task in ("predict", "avg") else "ensembler", hardware)
+    torch.set_grad_enabled(False)
+    if task == "predict":
+        return generate(model, [source_of(model, r.sentence) for r in read_all(files)], beams=3)
+    panels = [Panel(group, Checker()) for group in Pairing(files)]
+    sources = [
+        source_of(model, p.group.sentence) if task == "avg" else brief(model, p).source
+        for p in panels
+    ]
+    if task == "merge":
+        return generate(model, sources, beams=1)
+    pairs = [
+        (source, model.linearizer.graph(candidate.graph))
+        for source, panel in zip(sources, panels, strict=True)
+        for candidate in panel.candidates.values()
+    ]
+    return score(model, *zip(*pairs, strict=True))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

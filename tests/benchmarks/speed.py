@@ -1,0 +1,102 @@
+"""Time the model-free commands as whole processes, each beside its peer.
+
+Usage: python -m tests.benchmarks.speed
+"""
+
+import random
+import re
+import tempfile
+from pathlib import Path
+
+from amrtool.corpus.layout import format_graph
+from tests.benchmarks.timing import header, output, row, seconds
+from tests.support import DATA, random_graph, shuffled
+
+HERE = Path(__file__).parent
+GRAPHENE_IN_U = 50  # IBM's code is on no package index; this is its time on five-seeds
+EMPTY_TYPER = "import typer\ndef main(file: str) -> None: ...\ntyper.run(main)\n"
+
+
+def prepare(folder):
+    chance = random.Random(0)
+    graph = random_graph(chance, 500)
+    (folder / "large.amr").write_text(format_graph(graph))
+    (folder / "shuffled.amr").write_text(format_graph(shuffled(chance, graph)))
+    (folder / "empty.py").write_text(EMPTY_TYPER)
+    output(
+        f"""
+        cp {DATA}/five-seeds/*.amr . && cp {DATA}/figure2/gold.amr one.amr
+        cp {DATA}/figure2/pred1.amr other.amr
+        for n in $(seq 10); do cat preds?.amr; done > many.amr
+        zcat {DATA}/gold/grapes.amr.gz > grapes.amr
+        zcat {DATA}/training/silver.amr.gz > silver.amr
+        for path in {DATA}/no-ids/*; do zcat $path > web-$(basename $path .gz); done
+        """,
+        folder,
+    )
+    for number in range(20):  # each parser four times, with one role in twenty changed
+        text = (folder / f"preds{number % 5 + 1}.amr").read_text("utf-8")
+        varied = re.sub(
+            r"(?m)^( +):\w+ ", lambda m: m[0] if chance.random() > 0.05 else f"{m[1]}:topic ", text
+        )
+        (folder / f"variation-{number}.amr").write_text(varied, "utf-8")
+
+
+def main(folder):
+    prepare(folder)
+
+    def timed(command, repeats=5):
+        return seconds(command, repeats, folder)
+
+    def compare(work, command, peer=None, theirs=None, repeats=5):
+        ours = timed(command, repeats)
+        beside = (peer, f"{theirs:.2f} s", f"{theirs / ours:.1f}x") if peer else ("", "", "")
+        row(work, f"{ours:.2f} s", *beside)
+
+    pair = "amrtool score --gold one.amr other.amr"
+    header("Work", "amrtool", "Peer", "Its time", "Ratio")
+    compare("First use, which compiles the solver", f"XDG_CACHE_HOME=$PWD/cache {pair}", repeats=1)
+    u = timed("smatch.py -f preds1.amr gold.amr", 1)
+    score = "amrtool score --gold gold.amr"
+    compare("score, one file", f"{score} preds1.amr", "smatch.py, 1 U", u)
+    compare("score, five files", f"{score} preds?.amr", "5 U", 5 * u)
+    compare(
+        "score, five files, breakdown and bootstrap",
+        f"{score} preds?.amr --breakdown --bootstrap 1000",
+        "1 U",
+        u,
+    )
+    compare("score, one pair", pair, "smatch.py", timed("smatch.py -f other.amr one.amr"))
+    compare(
+        "score, 500 nodes against a shuffled copy", "amrtool score --gold large.amr shuffled.amr"
+    )
+    web = "web-amrlib-bart.amr web-amrlib-t5.amr"
+    compare(
+        "score, no-ids", f"amrtool score --gold {web}", "smatch.py", timed(f"smatch.py -f {web}", 1)
+    )
+    average = timed(f"python {HERE}/smatch_avg.py preds?.amr", 1)
+    compare("select", "cat preds?.amr | amrtool select", "SMATCH avg", average)
+    compare("select, no-ids", "amrtool select web-*.amr")
+    graphene = f"Graphene SMATCH, {GRAPHENE_IN_U} U, not run"
+    compare("merge", "cat preds?.amr | amrtool merge", graphene, GRAPHENE_IN_U * u)
+    compare("merge, no-ids", "amrtool merge web-*.amr")
+    compare("merge, 20 candidates", "amrtool merge variation-*.amr", repeats=3)
+    for work, file in (
+        ("50,550 graphs", "many"),
+        ("training/silver", "silver"),
+        ("GrAPES", "grapes"),
+    ):
+        penman = timed(f"penman --amr --check {file}.amr", 1)
+        compare(
+            f"check, {work}",
+            f"amrtool check {file}.amr --frames {DATA}/frames/*.txt",
+            "penman --amr --check",
+            penman,
+        )
+    empty = timed("python empty.py one.amr", 21)
+    compare("check, one graph", "amrtool check one.amr", "an empty typer command", empty, 21)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        main(Path(name))

@@ -1,0 +1,140 @@
+"""The commands as processes: pipes, signals, workers, shards and faults."""
+
+import contextlib
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.ensemble.test_ensemblers import unruly_systems
+from tests.support import COMMAND, ENVIRONMENT, EXAMPLES, amrtool, on_terminal, shell, write
+
+GOLD = EXAMPLES / "gold.amr"
+COMMANDS = ["check", "select", "merge", f"score --gold={GOLD}"]
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc and /dev/full")
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    """A folder with three systems, large enough for workers to start."""
+    folder = tmp_path_factory.mktemp("corpus")
+    for number, records in enumerate(unruly_systems(random.Random(0), 3, 2500)):
+        write(folder / f"p{number}.amr", "".join(map(str, records)))
+    return folder
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_unusable_input_is_status_2(command, tmp_path):
+    for content, cause in (
+        (b"", "no graphs"),
+        (b"# only a note\n", "no graphs"),
+        (b"\x89PNG", "not UTF-8"),
+    ):
+        assert cause in amrtool(*command.split(), stdin=content, status=2).stderr
+    assert "Is a directory" in amrtool(*command.split(), tmp_path, status=2).stderr
+    assert "absent: No such file" in amrtool(*command.split(), "absent", status=2).stderr
+
+
+def test_an_ascii_locale_changes_nothing():
+    text = "# ::snt گربه\n(c / گربه)\n"
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert amrtool("check", "--emit=all", stdin=text, env=ascii_only).stdout == text
+
+
+@pytest.mark.parametrize("command", ["check", "select", "merge", "score --gold p0.amr --per-graph"])
+def test_a_closed_pipe_ends_quietly(command, corpus):
+    done = shell(f"amrtool {command} p*.amr | head -1", cwd=corpus, status=141)
+    assert "rror" not in done.stderr
+
+
+@linux_only
+@pytest.mark.parametrize("command", ["check --emit all", *COMMANDS[1:]])
+def test_a_full_disk_is_status_2(command):
+    assert "No space left" in shell(f"amrtool {command} {GOLD} > /dev/full", status=2).stderr
+
+
+def test_a_failed_write_leaves_the_old_file(corpus, tmp_path):
+    out = write(tmp_path / "out.amr", "old")
+    shell(f"ulimit -f 8; amrtool check --emit all p0.amr -o {out}", cwd=corpus, status=2)
+    assert ([path.name for path in tmp_path.iterdir()], out.read_text()) == (["out.amr"], "old")
+
+
+def is_running(pid):
+    with contextlib.suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] != "Z"
+    return False
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("victim", "number", "status"),
+    [
+        ("group", signal.SIGINT, 130),
+        ("parent", signal.SIGTERM, 143),
+        ("worker", signal.SIGKILL, 2),
+        ("parent", signal.SIGKILL, -9),
+    ],
+)
+def test_a_signal_leaves_no_process_and_no_output(victim, number, status, corpus, tmp_path):
+    command = [
+        *COMMAND,
+        "merge",
+        "-j2",
+        "--weights=equal",
+        *corpus.iterdir(),
+        "-o",
+        tmp_path / "out",
+    ]
+    settings = {"env": ENVIRONMENT | {"TMPDIR": str(tmp_path)}, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, start_new_session=True, **settings) as process:
+        children, workers = Path(f"/proc/{process.pid}/task/{process.pid}/children"), []
+        while len(workers) < 2:
+            assert process.poll() is None
+            workers = list(map(int, children.read_text().split()))
+        os.kill(
+            {"group": -process.pid, "parent": process.pid, "worker": workers[0]}[victim], number
+        )
+        assert b"Traceback" not in process.communicate(timeout=60)[1]
+    assert process.returncode == status
+    deadline = time.monotonic() + 30
+    while any(map(is_running, workers)):
+        assert time.monotonic() < deadline
+    assert not list(tmp_path.glob("out" if status == -9 else "*"))
+
+
+@pytest.mark.parametrize(
+    "command", ["check --fix", "select", "merge", "score --gold p0.amr --per-graph"]
+)
+def test_jobs_and_shards_change_no_byte(command, corpus):
+    def output(script):
+        return shell(f"{script} 2> /dev/null || [ $? -lt 4 ]", cwd=corpus).stdout
+
+    whole = output(f"amrtool {command} p*.amr --jobs 1")
+    assert whole.count("\n") >= 7500
+    assert output(f"amrtool {command} p*.amr --jobs 3") == whole
+    if not shutil.which("parallel"):
+        pytest.skip("needs GNU parallel")
+    assert output(f"parallel -k amrtool {command} p*.amr --shard {{}}/3 ::: 1 2 3") == whole
+
+
+def test_a_concatenation_selects_what_its_files_do(corpus):
+    piped = shell("cat p*.amr | amrtool select | grep -v selected-from", cwd=corpus).stdout
+    assert piped == shell("amrtool select p*.amr | grep -v selected-from", cwd=corpus).stdout
+
+
+def test_slow_work_shows_progress_on_a_terminal(corpus, tmp_path):
+    assert "/2500" in on_terminal("merge", "-j1", *[*corpus.iterdir()] * 8, "-o", tmp_path / "out")
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["check", GOLD], ["train", "parser", "-h"]])
+def test_light_commands_load_no_heavy_library(arguments):
+    loaded = amrtool(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    names = {line.rsplit("|", 1)[-1].strip() for line in loaded.splitlines()}
+    assert "typer" in names
+    assert not names & {"numpy", "numba", "llvmlite", "scipy", "torch", "rich", "penman"}

@@ -1,0 +1,143 @@
+import random
+import re
+
+import pytest
+
+from amrtool.corpus.files import read, read_all, read_string
+from amrtool.corpus.pairing import Pairing
+from amrtool.errors import AmrToolError
+from tests.support import data
+
+SENTENCES = [
+    " ".join(random.Random(n).choices("abcdefghijklmnopqrstuvwxyz", k=25)) for n in range(60)
+]
+
+
+def system(name, numbers=range(60), ids="s{}", sentences=SENTENCES):
+    """Each graph says which system wrote it, and for which sentence."""
+    return [
+        (f"# ::id {ids.format(n, n + 1)}\n" if ids else "")
+        + (f"# ::snt {sentences[n]}\n" if sentences else "")
+        + f"(x / {name}-{n})\n\n"
+        for n in numbers
+    ]
+
+
+def pair(*inputs, **options):
+    with Pairing([read_string("".join(texts)) for texts in inputs], **options) as pairing:
+        return [
+            [record and re.search(r"/ (\S+)\)|$", record.text)[1] for record in group.candidates]
+            for group in pairing
+        ]
+
+
+def expected(*systems):
+    names = [re.findall(r"/ (\S+)\)", "".join(texts)) for texts in systems]
+    order = dict.fromkeys(name.split("-")[1] for own in names for name in own)
+    return [
+        [next((name for name in own if name.endswith(f"-{n}")), None) for own in names]
+        for n in order
+    ]
+
+
+def without(*numbers):
+    return [n for n in range(60) if n not in numbers]
+
+
+REWORDED = [text.replace("a", "1", 1) if n % 4 == 0 else text for n, text in enumerate(SENTENCES)]
+REPEATING = [SENTENCES[n - 1 if n % 7 == 1 else 3 if n % 10 == 9 else n] for n in range(60)]
+SHUFFLED = random.Random(0).sample(range(60), 60)
+SITUATIONS = {
+    "same ids": [system("a"), system("b"), system("c")],
+    "no ids": [system(name, ids=None) for name in "abcd"],
+    "only ids": [system(name, sentences=None) for name in "abc"],
+    "clashing ids": [system("a", ids="{1}"), system("b", ids="{0}"), system("c", ids=None)],
+    "two families of ids": [system(name, ids=ids) for name, ids in zip("abcd", ["x{}", "x{}", "y{}", "y{}"], strict=True)],
+    "reworded": [system("a", ids=None), system("b", ids="{}", sentences=REWORDED), system("c")],
+    "repeats": [system(name, ids=None, sentences=REPEATING) for name in "abc"],
+    "one sentence throughout": [system(name, sentences=["Hi"] * 60) for name in "abc"],
+    "shuffled": [system("a"), system("b", SHUFFLED), system("c", ids=None)],
+    "shuffled ids": [system("a", sentences=None), system("b", SHUFFLED, sentences=None)],
+    "missing": [system("a", without(3, 9)), system("b"), system("c", without(59))],
+    "missing, no ids": [system(n, without(*gone), ids=None) for n, gone in zip("abc", [(58,), (5, 6), (59,)], strict=True)],
+    "missing and repeats": [system(n, without(gone), None, REPEATING) for n, gone in zip("abc", (5, 33, 20), strict=True)],
+    "missing and reworded": [system("a", ids=None), system("b", without(7), None, REWORDED), system("c", ids=None)],
+    "a short system": [system("a"), system("b", range(15))],
+    "one sentence": [system(name, [0]) for name in "ab"],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("situation", SITUATIONS)
+def test_files_and_their_concatenation_pair_alike(situation):
+    systems = SITUATIONS[situation]
+    assert pair(*systems) == expected(*systems)
+    assert pair([text for texts in systems for text in texts]) == expected(*systems)
+
+
+@pytest.mark.parametrize(
+    "situation", ["same ids", "no ids", "only ids", "clashing ids", "reworded", "repeats"]
+)
+def test_candidates_side_by_side(situation):
+    systems = SITUATIONS[situation]
+    assert pair([text for texts in zip(*systems, strict=True) for text in texts]) == expected(
+        *systems
+    )
+
+
+def test_a_stream_whose_first_system_lacks_its_first_sentence():
+    """Whose record of that sentence comes first is ambiguous, unless gold gives the order."""
+    systems = [system("a", without(0)), system("b"), system("c", without(30))]
+    stream = [text for texts in systems for text in texts]
+    assert sorted(sorted(filter(None, row)) for row in pair(stream))[-1] == ["b-0", "c-0"]
+    assert pair(stream, gold=read_string("".join(system("g"))))[0] == [None, "b-0", "c-0"]
+
+
+def test_n_best_lists_of_differing_lengths():
+    lists = [[f"r{rank}-{n}" for rank in range(1 + n % 4)] for n in range(60)]
+    stream = [system(name.split("-")[0], [n])[0] for n, names in enumerate(lists) for name in names]
+    assert pair(stream) == [names + [None] * (4 - len(names)) for names in lists]
+
+
+def test_one_system_with_repeated_sentences_stays_whole():
+    assert pair(system("a", ids=None, sentences=REPEATING)) == [[f"a-{n}"] for n in range(60)]
+
+
+def test_failed_parses_keep_their_places():
+    stock, bare = system("b"), system("c")
+    for n in (0, 1, 20, 41):
+        stock[n], bare[n] = system("b", [30])[0].replace("b-30", f"b-{n}"), "None\n\n"
+    stock[5] = stock[5].replace("# ::id s5\n", "")
+    rows = [[f"a-{n}", f"b-{n}", None if bare[n][0] == "N" else f"c-{n}"] for n in range(60)]
+    assert pair(system("a"), stock, bare) == pair(system("a") + stock + bare) == rows
+
+
+BARE = [system(name, ids=None, sentences=None) for name in "ab"]
+TRANSLATED = system("b", sentences=[text[::-1] for text in SENTENCES])
+COUNTERS = [system("a", ids="{0}", sentences=None), system("b", ids="{1}", sentences=None)]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "remedy"),
+    [
+        ([BARE[0] + BARE[1]], {"systems": 2}),
+        ([system("a") + BARE[1]], {"systems": 2}),
+        ([system("a"), TRANSLATED], {"pair_by": "id"}),
+        ([system("a") + TRANSLATED], {"pair_by": "id"}),
+        (COUNTERS, {"pair_by": "position"}),
+        ([BARE[0], BARE[1][1:]], None),
+    ],
+)
+def test_conflicting_or_absent_evidence_is_refused(inputs, remedy):
+    with pytest.raises(AmrToolError, match="--systems N"):
+        pair(*inputs)
+    if remedy:
+        assert pair(*inputs, **remedy) == expected(*BARE)
+
+
+@pytest.mark.parametrize("folder", ["five-seeds", "mixed-parsers", "clashing-ids", "no-ids"])
+def test_real_parsers_pair_with_no_options(folder):
+    files = [path for path in data(f"{folder}/*") if path.stem != "gold"]
+    rows = [[n] * len(files) for n in range(1, len(list(read(files[0]))) + 1)]
+    for sources in (files, files[::-1], [read_all(files)], [read_all(files[::-1])]):
+        with Pairing(sources) as pairing:
+            assert [[record.number for record in group.candidates] for group in pairing] == rows
