@@ -1,6 +1,7 @@
 """Check a corpus record by record, mending on request."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from amrtool.checks.checker import Checker, Finding
@@ -41,7 +42,8 @@ def fails(findings: Iterable[Finding], strict: bool = False) -> bool:
     return any(strict or finding.severity == ERROR for finding in findings)
 
 
-class Auditor(NamedTuple):
+@dataclass(frozen=True)
+class Auditor:
     checker: Checker
     fixes: Literal["safe", "unsafe"] | None = None
     measure: bool = False

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from amrtool.checks.edits import DROP, LABEL, ROLE, VALUE, Edit
 from amrtool.checks.rule import Fault
@@ -9,6 +10,7 @@ from amrtool.checks.rules.values import FIXED_VALUES, looks_like_variable
 from amrtool.checks.view import CONJUNCTIONS, View, family, role_number
 from amrtool.corpus.graph import inverse_role, unquote
 from amrtool.corpus.layout import name_variables
+from amrtool.corpus.syntax import MAX_DEPTH, MAX_NODES
 
 # A remedy returns the edits that cure a fault, or none where it does not apply.
 Remedy = Callable[[View, Fault], list[Edit]]
@@ -19,6 +21,7 @@ def rename(view: View, index: int, role: str) -> Edit:
     return Edit(index, ROLE, role if view.is_forward(index) else inverse_role(role))
 
 
+@lru_cache(maxsize=64)
 def numbered(view: View, node: int, kind: str) -> list[int]:
     """Return a node's edges of one family, by number and then in written order."""
     roles = sorted((role for role in view.roles[node] if family(role) == kind), key=role_number)
@@ -50,14 +53,25 @@ def _renumber_conjuncts(view: View, fault: Fault) -> list[Edit]:
     return renumber(view, fault.node, ":op", 1 if ":op1" in view.roles[fault.node] else 2)
 
 
-def name_node(view: View, index: int, words: list[str]) -> list[Edit]:
+@lru_cache(maxsize=1)
+def _name_variables(view: View) -> dict[int, str]:
+    """Return a new variable for each `:name` constant that the limits leave room to wrap."""
+    graph, depths = view.graph, view.graph.depths()
     constants = {target for _, _, target in view.edges if isinstance(target, str)}
-    # Each branch takes its own name, so that several can be wrapped at once.
-    rank = sum(role == ":name" and isinstance(t, str) for _, role, t in view.edges[: index + 1])
-    given = [*view.graph.variables, *[None] * rank]
-    variable = name_variables([*view.concepts, *["name"] * rank], given, constants)[-1]
+    wrapped = [
+        index
+        for index, (source, role, target) in enumerate(view.edges)
+        if role == ":name" and isinstance(target, str) and depths[source] < MAX_DEPTH
+    ][: MAX_NODES - len(depths)]
+    given = [*graph.variables, *[None] * len(wrapped)]
+    names = name_variables(graph.concepts + ["name"] * len(wrapped), given, constants)
+    return dict(zip(wrapped, names[len(depths) :], strict=True))
+
+
+def name_node(view: View, index: int, words: list[str]) -> list[Edit]:
+    variable = _name_variables(view).get(index)
     ops = " ".join(f':op{number} "{word}"' for number, word in enumerate(words, start=1))
-    return [Edit(index, VALUE, f"({variable} / name {ops})")]
+    return [Edit(index, VALUE, f"({variable} / name {ops})")] if variable else []
 
 
 def _wrap_name(view: View, fault: Fault) -> list[Edit]:

@@ -13,10 +13,12 @@ _NEVER_PREDICATES = r'and|or|name|person|thing|multi-sentence|amr-.*|.*-(entity|
 
 
 def give_up(view: View, fault: Fault) -> list[Edit]:
-    """Cure any fault for the price of one triple, keeping every other node connected."""
+    """Cure any fault for the price of a triple, keeping every other node connected."""
     if fault.edges:
-        index = next((i for i in reversed(fault.edges) if not view.graph.opens(i)), fault.edges[-1])
-        return [Edit(index, ROLE, ":mod") if view.graph.opens(index) else Edit(index, DROP)]
+        # Of rivals, one stays: the first that defines its node, else the first.
+        spared = min(fault.edges, key=lambda index: not view.graph.opens(index))
+        lost = [index for index in fault.edges if index != spared] or [spared]
+        return [Edit(i, ROLE, ":mod") if view.graph.opens(i) else Edit(i, DROP) for i in lost]
     opener = view.graph.openers[fault.node]
     return [Edit(opener, DROP) if _is_leaf(view, fault.node) else Edit(opener, LABEL, "thing")]
 
@@ -60,7 +62,8 @@ def _rejoin_sentences(view: View, fault: Fault) -> list[Edit]:
 
 def _append(view: View, fault: Fault, kind: str) -> list[Edit]:
     """Make the offending edge the node's next operand."""
-    last = max((role_number(view.edges[i][1]) for i in numbered(view, fault.node, kind)), default=0)
+    operands = numbered(view, fault.node, kind)
+    last = role_number(view.edges[operands[-1]][1]) if operands else 0
     return [rename(view, fault.edges[0], f"{kind}{last + 1}")]
 
 

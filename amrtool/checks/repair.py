@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from amrtool.checks.checker import Checker, Finding, finding_at, locate
 from amrtool.checks.edits import Edit, apply_edits
-from amrtool.checks.fixes import SAFE_FIXES
+from amrtool.checks.fixes import SAFE_FIXES, Remedy
 from amrtool.checks.remedies import REMEDIES, give_up
 from amrtool.checks.restore import restore
 from amrtool.checks.rule import ERROR, Fault
@@ -55,11 +55,10 @@ def _mend(record: Record, checker: Checker, unsafe: bool) -> Mended:
             return Mended(record, [])
         view = View(graph)
         faults = [fault for fault in checker.faults(graph) if fault.rule.name not in waived]
-        plan = _plan([(fault, _safe_fix(view, fault)) for fault in faults])
+        plan = _plan(view, faults, _safe_fix)
         if unsafe and (not plan or done >= _CAREFUL_ROUNDS):
             errors = [fault for fault in faults if fault.rule.severity == ERROR]
-            careful = done < _CAREFUL_ROUNDS
-            plan = _plan([(fault, _remedy(view, fault, careful)) for fault in errors])
+            plan = _plan(view, errors, _remedy if done < _CAREFUL_ROUNDS else give_up)
         if not plan:
             break
         told = [f._replace(message=f"{f.message} ({_tell(edits)})") for f, edits in plan]
@@ -72,21 +71,21 @@ def _safe_fix(view: View, fault: Fault) -> list[Edit]:
     return SAFE_FIXES[fault.rule.name][0](view, fault) if fault.rule.name in SAFE_FIXES else []
 
 
-def _remedy(view: View, fault: Fault, careful: bool) -> list[Edit]:
-    remedy = REMEDIES.get(fault.rule.name) if careful else None
-    return (remedy(view, fault) if remedy else []) or give_up(view, fault)
+def _remedy(view: View, fault: Fault) -> list[Edit]:
+    return REMEDIES.get(fault.rule.name, give_up)(view, fault) or give_up(view, fault)
 
 
-def _plan(options: list[tuple[Fault, list[Edit]]]) -> list[tuple[Fault, list[Edit]]]:
+def _plan(view: View, faults: list[Fault], remedy: Remedy) -> list[tuple[Fault, list[Edit]]]:
     """Take the cures that do not get in each other's way. The rest wait for the next round."""
     plan, edited = [], set[int]()
     # A copy would be renumbered as if it were an operand, so copies go first.
-    copies = [option for option in options if option[0].rule.scope == "copies"]
-    for fault, edits in copies or options:
-        branches = {edit.branch for edit in edits}
-        if edits and edited.isdisjoint(branches) and (copies or edited.isdisjoint(fault.edges)):
-            plan.append((fault, edits))
-            edited |= branches
+    copies = [fault for fault in faults if fault.rule.scope == "copies"]
+    for fault in copies or faults:
+        if copies or edited.isdisjoint(fault.edges):
+            edits = remedy(view, fault)
+            if edits and edited.isdisjoint(branches := {edit.branch for edit in edits}):
+                plan.append((fault, edits))
+                edited |= branches
     return plan
 
 

@@ -24,7 +24,7 @@ def _is_word(token: str) -> bool:
 
 def _tokens(text: str) -> list[str]:
     text = re.sub(r"<pointer:(\d+)>", r"z\1", re.sub(r"</?(AMR|s|pad)>", " ", text))
-    text = re.sub(r"<lit>\s*|\s*</lit>", '"', text)
+    text = re.sub(r"<lit> ?| ?</lit>", '"', text)
     tokens = [found[1] or found[0] for found in re.finditer(_TOKEN, without_comments(text, 0))]
     return [
         token

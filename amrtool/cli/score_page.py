@@ -6,7 +6,7 @@ from importlib.resources import files
 from string import Template
 
 from amrtool.cli.score_details import heading
-from amrtool.cli.score_tables import Rows, table_rows
+from amrtool.cli.score_tables import Rows, narrow_tables, table_rows
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.syntax import steps
 from amrtool.metrics.differences import Unmatched, Worst
@@ -19,7 +19,7 @@ _WIDTH, _HEIGHT, _MARGIN = 520, 320, 56
 def render_page(report: Report, worst: Worst) -> str:
     template = Template(files(__package__).joinpath("score_page.html").read_text("utf-8"))
     return template.substitute(
-        table=_table(table_rows(report)),
+        table="".join(map(_table, narrow_tables(table_rows(report)))),
         signature=escape(report.signature),
         plot=_plot(report),
         sizes=_table(_size_rows(report)),

@@ -99,20 +99,26 @@ def _system_json(system: SystemScore) -> dict[str, Any]:
     return fields
 
 
+def narrow_tables(rows: Rows) -> list[Rows]:
+    """Give the subscores a table of their own, for a screen."""
+    if "Macro" not in rows[0]:
+        return [rows]
+    cut = rows[0].index("Macro")
+    return [[row[:cut] for row in rows], [[row[0], *row[cut:]] for row in rows]]
+
+
 def _write_text(out: IO[str], rows: Rows, signature: str) -> None:
     from rich.table import Table
 
     console = rich_console(out)
-    cut = rows[0].index("Macro") if "Macro" in rows[0] else len(rows[0])
-    for part in ([row[:cut] for row in rows], [[row[0], *row[cut:]] for row in rows]):
-        if len(part[0]) > 1:
-            table = Table(part[0][0], box=None, pad_edge=False)
-            for title in part[0][1:]:
-                table.add_column(title, justify="right")
-            for row in part[1:]:
-                table.add_row(*row)
-            console.print(table)
-            console.print()
+    for titles, *body in narrow_tables(rows):
+        table = Table(titles[0], box=None, pad_edge=False)
+        for title in titles[1:]:
+            table.add_column(title, justify="right")
+        for row in body:
+            table.add_row(*row)
+        console.print(table)
+        console.print()
     console.print(signature, style="dim")
 
 

@@ -1,7 +1,9 @@
 """A record: the comments and graph of one sentence, as they came."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from amrtool.corpus.graph import Graph
@@ -26,6 +28,11 @@ def read_metadata(comments: str) -> dict[str, str]:
 
 def metadata_lines(metadata: Mapping[str, str | None]) -> str:
     return "".join(f"# ::{key} {value}\n" for key, value in metadata.items() if value)
+
+
+@lru_cache(maxsize=1)  # a record's findings are located together
+def _line_starts(text: str) -> list[int]:
+    return [0, *(found.end() for found in re.finditer("\n", text))]
 
 
 class Record(NamedTuple):
@@ -65,9 +72,9 @@ class Record(NamedTuple):
 
     def position(self, offset: int) -> tuple[int, int]:
         """Return the line and column in the file of an offset in the text."""
-        newline = self.text.rfind("\n", 0, offset)
-        column = offset - newline if newline >= 0 else offset + self.column
-        return self.line + self.text.count("\n", 0, offset), column
+        starts = _line_starts(self.text)
+        index = bisect_right(starts, offset) - 1
+        return self.line + index, offset - starts[index] + (1 if index else self.column)
 
     def place(self, offset: int | None = None) -> str:
         line, column = self.position(self.start if offset is None else offset)

@@ -15,7 +15,7 @@ MAX_HELD = 16 << 20
 _PIECE = re.compile(
     r"([^\S\n]*+)(?:(#.*+)|(\S.*+(?:\n[^\S\n]*+[:)].*+)*+))?+((?:[^\S\n]*+\n)*+)",
 )
-_OWN_KEY = re.compile(r"#+\s*(?:::\S.*?\s)??::(id|snt|tok)(?!\S)")
+_OWN_KEY = re.compile(r"#++\s*+(?:::\S.*?\s)??::(id|snt|tok)(?!\S)")
 _STRING_OR_COMMENT = re.compile(f"{STRING}|{COMMENT}")
 _BRACKET_AFTER_BRACKET = re.compile(r"\)[ \t]*\(")
 
@@ -70,7 +70,8 @@ def split_records(blocks: Iterable[str], file: str) -> Iterator[Record]:
         number += 1
         start = len(text) if draft.start is None else draft.start
         record = Record(text, start, file, number, line, column)
-        line, column = record.position(len(text))
+        breaks = text.count("\n")
+        line, column = line + breaks, len(text) - text.rfind("\n") + (0 if breaks else column - 1)
         rest = [] if cut is None else draft.parts[cut:]
         draft = _Draft()
         draft.parts, draft.size = rest, sum(map(len, rest))
@@ -121,7 +122,7 @@ def _pieces(blocks: Iterable[str]) -> Iterator[tuple[str, str, str, str]]:
 def _unglued(indent: str, text: str, blanks: str) -> Iterator[tuple[str, str, str, str]]:
     """Cut before metadata, and between a ')' and a '('."""
     begin = 0
-    marks = rf"{STRING}|(#+[ \t]*::\w.*)|{COMMENT}|(\)[ \t]*(?=\())"
+    marks = rf"{STRING}|((?<!#)#++[ \t]*+::\w.*)|{COMMENT}|(\)[ \t]*(?=\())"
     for found in re.finditer(marks, text):
         if found[1]:
             yield indent, "", text[begin : found.start()], ""

@@ -12,7 +12,7 @@ MAX_NODES = 5000
 MAX_BYTES = 1 << 20
 
 SYMBOL = r'(?!#)[^\s"()/:~]++'
-STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+STRING = r'(?<!\\)"(?:[^"\\\n]++|\\.)*+"'
 COMMENT = r"(?<![^\s)])#.*"
 ALIGNMENT = r"(?:~(?:[a-zA-Z]\.?)?[0-9]+(?:,[0-9]+)*)?+"
 # One step reads a role, its value or the head of its node, and the brackets that close after it.

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from amrtool.checks.checker import Checker
 from amrtool.checks.repair import repair
@@ -20,7 +21,8 @@ from amrtool.ensemble.vote import vote
 Method = Literal["vote", "graphene", "graphene-smatch", "assemble"]
 
 
-class Merger(NamedTuple):
+@dataclass(frozen=True)
+class Merger:
     """Call it with a group. `threshold` is the share of the vote that a triple needs."""
 
     checker: Checker

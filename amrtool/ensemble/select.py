@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from amrtool.checks.checker import Checker
 from amrtool.corpus.pairing import Group
@@ -15,7 +16,8 @@ from amrtool.metrics.scoring import gold_graph
 Method = Literal["consensus", "smatch-avg", "field", "oracle", "avg", "zero"]
 
 
-class Selector(NamedTuple):
+@dataclass(frozen=True)
+class Selector:
     """Call it with a group. Ties go to the earliest input."""
 
     names: Sequence[str]

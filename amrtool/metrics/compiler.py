@@ -7,7 +7,7 @@ from typing import Any
 
 import llvmlite.binding as llvm
 import numba
-from numba.core import types
+from numba import types
 from numba.extending import intrinsic, overload, register_jitable
 
 from amrtool.metrics import kernel

@@ -88,3 +88,9 @@ def test_raw_model_output_becomes_valid():
     (system,) = amrtool.score(records, gold=data("five-seeds/gold.amr")[0]).systems
     assert (system.graphs, system.invalid) == (1011, 0)
     assert system.smatch.f1 >= 71.3
+
+
+def test_a_fix_never_takes_a_graph_past_a_limit():
+    deep = " :mod ".join(f"(n{n} / c" for n in range(500)) + ' :name "Ida"' + ")" * 500
+    assert mended(fix, deep) == deep
+    assert mended(repair, deep) == deep.replace(' :name "Ida"', "")
