@@ -65,7 +65,10 @@ class Checker:
         ignore: Iterable[str] = (),
         frames: Frames | None = None,
     ) -> None:
-        chosen, self.ignored = rule_names(select), rule_names(ignore)
+        ignore = " ".join(ignore).replace(",", " ").split()
+        if fixed := READER_RULES.intersection(ignore):
+            raise AmrToolError(f"{min(fixed)} cannot be ignored, as such a record has no graph")
+        chosen, self.ignored = rule_names(select), rule_names(ignore) - READER_RULES
         self.profile, self.frames = profile, frames
         own = {rule.name for rule in RULES.values() if rule.profile == profile}
         if not own:
@@ -137,8 +140,13 @@ class Checker:
             return None, [finding_at(record, error.offset, error.rule, error.message)]
         faults, waived = self.faults(graph), self.waived(record)
         findings = locate(record, graph, [f for f in faults if f.rule.name not in waived])
+        if record.is_placeholder and "placeholder" in self.rules - waived:
+            message = f"this stands in for a graph: {record.metadata['placeholder']}"
+            findings.append(finding_at(record, record.start, "placeholder", message))
         if waived and "unused-waiver" in self.rules:
-            for name in sorted(waived - {fault.rule.name for fault in faults} - {"repeated-id"}):
+            for name in sorted(
+                waived - {fault.rule.name for fault in faults} - {"repeated-id", "placeholder"}
+            ):
                 if name in self.rules or name not in RULES:
                     cause = (
                         "the graph keeps that rule" if name in RULES else "there is no such rule"

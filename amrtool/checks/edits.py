@@ -40,8 +40,12 @@ def apply_edits(record: Record, edits: list[Edit]) -> Record:
             if text[space:begin].isspace():  # else a comment stands between, and needs its line end
                 begin = space
             replacement = "" if bare[end] == ")" or bare[end].isspace() else " "
-        elif part == VALUE and not bare[begin - 1].isspace():
-            replacement = " " + replacement
+        elif part == VALUE:
+            alignment = text[step.end(3) : step.start(4)]  # it goes to the new first label
+            head, role, rest = (
+                replacement.partition(" :") if replacement[0] == "(" else (replacement, "", "")
+            )
+            replacement = " " * (not bare[begin - 1].isspace()) + head + alignment + role + rest
         pieces += [text[done:begin], replacement]
         done = end
     return record._replace(text="".join(pieces) + text[done:])

@@ -79,14 +79,15 @@ def _wrap_name(view: View, fault: Fault) -> list[Edit]:
     if isinstance(value, int) or value[0] != '"':
         return []
     words = re.findall(r"(?:\\.|[^\s\\])+", unquote(value))
-    return name_node(view, fault.edges[0], words) if words else []
+    return name_node(view, fault.edges[0], words) if words and words != ["-"] else []
 
 
 def _quote_title(view: View, fault: Fault) -> list[Edit]:
     value = view.edges[fault.edges[0]][2]
     if isinstance(value, int) or value[0] == '"' or "\\" in value or looks_like_variable(value):
         return []
-    return [Edit(fault.edges[0], LABEL, f'"{value}"')]
+    is_title = value.lower() not in ("+", "none", "null", "nan")
+    return [Edit(fault.edges[0], LABEL, f'"{value}"')] if is_title else []
 
 
 def _ops_to_snts(view: View, fault: Fault) -> list[Edit]:

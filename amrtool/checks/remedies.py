@@ -113,7 +113,18 @@ def _make_forward(view: View, fault: Fault) -> list[Edit]:
     return [Edit(fault.edges[0], ROLE, role)] if role != ":" and not family(role) else []
 
 
+def _keep_negation(view: View, fault: Fault) -> list[Edit]:
+    word = unquote(view.graph.label(view.edges[fault.edges[0]][2])).lower()
+    is_negative = re.fullmatch(r"no|not|never|false|neg(ative)?|-+1?", word)
+    return (
+        [Edit(fault.edges[0], LABEL, "-")]
+        if is_negative and "-" not in view.graph.variables
+        else []
+    )
+
+
 REMEDIES: dict[str, Remedy] = {
+    "polarity-value": _keep_negation,
     "arg-on-non-predicate": _make_predicate,
     "op-on-predicate": _drop_sense,
     "snt-outside-multi-sentence": _rejoin_sentences,

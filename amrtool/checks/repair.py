@@ -62,8 +62,11 @@ def _mend(record: Record, checker: Checker, unsafe: bool) -> Mended:
         if not plan:
             break
         told = [f._replace(message=f"{f.message} ({_tell(edits)})") for f, edits in plan]
+        edited = apply_edits(mended, [edit for _, edits in plan for edit in edits])
+        if edited == mended:  # a rule that no remedy cures
+            break
         changes += locate(mended, graph, told)
-        mended = apply_edits(mended, [edit for _, edits in plan for edit in edits])
+        mended = edited
     return Mended(mended, changes)
 
 

@@ -102,6 +102,8 @@ class _Builder:
 def restore(text: str) -> Graph | None:
     """Return the graph that `text` most plausibly means, or None if it holds no node."""
     tokens, built = [*_tokens(text), ")"], _Builder()
+    if not re.search(r"\(\s*+[^\s()/]++\s*+/|^\s*+\w++\s++/|(?<![\w/]):\w|<pointer:", text):
+        return None  # prose, perhaps with brackets in it
     at = tokens.index("(") if "(" in tokens else len(tokens)
     if tokens[1:2] == ["/"]:  # only the first bracket is lost
         at = 0

@@ -8,7 +8,7 @@ import typer
 from typer import Option
 
 from amrtool.cli import options
-from amrtool.cli.console import product, progress, say
+from amrtool.cli.console import product, progress, refuse_replacing, say
 from amrtool.cli.settings import load_settings
 from amrtool.errors import AmrToolError
 from amrtool.words import count_of
@@ -98,15 +98,22 @@ def check(
     if update_baseline and shard:
         raise AmrToolError("--update-baseline needs the whole corpus, not a --shard")
     emit, stats = emit or ("all" if fix else None), stats or group_by is not None
-    _protect_inputs(files or [], None if emit else output)
-    given: dict[str, Any] = {
+    if not emit:
+        refuse_replacing(
+            output, files or [STDIN], "findings would replace graphs; add --fix or --emit"
+        )
+    given = {
         "select": select,
         "ignore": ignore,
         "profile": profile,
         "frames": frames,
+        "strict": strict,
+        "max-invalid": max_invalid,
+        "baseline": baseline,
     }
-    given |= {"strict": strict, "max-invalid": max_invalid, "baseline": baseline}
     settings = load_settings() | {key: value for key, value in given.items() if value is not None}
+    if fix and settings.get("profile") == "paper":
+        raise AmrToolError("the paper profile has no fixes; it is for comparing with the paper")
     gate = _gate(settings, update_baseline)
     auditor = Auditor(
         _checker(settings), ("unsafe" if unsafe_fixes else "safe") if fix else None, stats
@@ -119,7 +126,7 @@ def check(
             from amrtool.cli.stats import StatsWriter
 
         writer = StatsWriter(report, format, group_by) if stats else WRITERS[format](report)
-        graphs = RecordWriter(out, verbatim=emit == "all" and not shard)
+        graphs = RecordWriter(out, verbatim=emit == "all")
         for result in progress(auditor.audit(records, jobs), "checking", beside=report):
             writer.write(result, gate.admit(result))
             if emit and isinstance(result, Verdict):
@@ -133,13 +140,6 @@ def check(
         say(_summary(gate))
     is_filter = emit in ("valid", "invalid") and max_invalid is None
     raise typer.Exit(0 if gate.passed or is_filter else 1)
-
-
-def _protect_inputs(files: list[str], output: str | None) -> None:
-    if output and os.path.realpath(output) in map(os.path.realpath, files):
-        raise AmrToolError(
-            f"{output}: this would replace graphs with findings; add --fix or --emit"
-        )
 
 
 def _checker(settings: dict[str, Any]) -> "Checker":

@@ -6,7 +6,10 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from typing import IO, TYPE_CHECKING, TypeVar
+
+from amrtool.errors import AmrToolError
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -31,12 +34,26 @@ def show_notes() -> None:
     import logging
 
     class Notes(logging.Handler):
+        bar: ProgressBar | None = None
+
         def emit(self, record: logging.LogRecord) -> None:
-            say(record.getMessage())
+            if not hasattr(record, "progress"):
+                say(record.getMessage())
+            elif sys.stderr.isatty():  # a model's way through the sentences that it holds
+                done, total = record.progress
+                self.bar = self.bar or ProgressBar(record.getMessage(), total)
+                self.bar.show(done)
+                if done == total:
+                    self.close()
+
+        def close(self) -> None:
+            if self.bar:
+                self.bar.close()
+            self.bar = None
 
     logger = logging.getLogger("amrtool")
     logger.handlers, logger.propagate = [Notes()], False
-    logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
+    logger.setLevel(logging.DEBUG if os.environ.get("RANK", "0") == "0" else logging.ERROR)
 
 
 def product(path: str | None) -> AbstractContextManager[IO[str]]:
@@ -46,6 +63,16 @@ def product(path: str | None) -> AbstractContextManager[IO[str]]:
     from amrtool.corpus.files import atomic_text
 
     return atomic_text(path)
+
+
+def refuse_replacing(output: str | None, inputs: Iterable[str | None], cause: str) -> None:
+    """Keep a report from taking the place of an input, even one that comes as standard input."""
+    if output is None or output == "-":
+        return
+    for path in filter(None, inputs):
+        real = os.path.realpath("/dev/stdin" if path == "-" else path)
+        if real == os.path.realpath(output) and not real.startswith("/dev/"):
+            raise AmrToolError(f"{output}: {cause}")
 
 
 def is_terminal(stream: IO[str]) -> bool:
@@ -100,17 +127,24 @@ def _with_progress(items: Iterator[_Item], label: str, total: int | None) -> Ite
             bar.close()
 
 
+@cache
+def _bar_console() -> "Console":
+    """Bars can show at once only on one console."""
+    from rich.console import Console
+
+    return Console(stderr=True, soft_wrap=True)
+
+
 class ProgressBar:
     def __init__(self, label: str, total: int | None) -> None:
         from rich import progress
-        from rich.console import Console
 
         self._bar = progress.Progress(
             progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(),
             progress.MofNCompleteColumn(),
             progress.TimeRemainingColumn() if total else progress.TimeElapsedColumn(),
-            console=Console(stderr=True, soft_wrap=True),
+            console=_bar_console(),
             auto_refresh=False,  # its thread would not mix with forked workers
             transient=True,
             redirect_stdout=False,

@@ -36,6 +36,7 @@ def predict_folds(
     ] = False,
     beams: options.Beams = 3,
     keep_invalid: options.KeepInvalid = False,
+    ignore: options.Ignore = None,
     output: options.Output = None,
     recipe: Recipe,
     run: "Run",
@@ -50,6 +51,7 @@ def predict_folds(
       amrtool predict-folds gold.amr \\
         --work-dir folds > preds.amr
     """
+    from amrtool.cli.settings import validity_checker
     from amrtool.corpus.files import STDIN, read_all
     from amrtool.models.folds import Folds
 
@@ -59,7 +61,9 @@ def predict_folds(
     if only and not (jobs := [job for job in jobs if "{}.{}".format(*job) == only]):
         raise AmrToolError(f"--only {only}: give ROUND.FOLD, from 1.1 to {rounds}.{folds}")
     gold = list(read_all(files or [STDIN]))
-    work = Folds(gold, work_dir, folds, rounds, recipe, beams, keep_invalid)
+    work = Folds(
+        gold, work_dir, folds, rounds, recipe, beams, keep_invalid, validity_checker(ignore)
+    )
     with product(output) as out:
         work.complete(jobs, run, keep_models)
         out.writelines(map(str, work.predictions(jobs)))

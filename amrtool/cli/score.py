@@ -1,13 +1,12 @@
 """`amrtool score`."""
 
-import os
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Option
 
 from amrtool.cli import options
-from amrtool.cli.console import product, progress, say, show_notes
+from amrtool.cli.console import product, progress, refuse_replacing, say, show_notes
 from amrtool.errors import AmrToolError
 from amrtool.words import count_of
 
@@ -101,9 +100,8 @@ def score(
         )
     if diff and format not in ("text", "json"):
         raise AmrToolError("--diff comes as --format text or json")
-    for path in filter(None, (output, html)):
-        if os.path.realpath(path) in map(os.path.realpath, (gold, *(files or ()))):
-            raise AmrToolError(f"{path}: this would replace graphs with their scores")
+    refuse_replacing(output, [gold, *(files or "-")], "scores would replace graphs")
+    refuse_replacing(html, [gold, *(files or "-"), output], "the page would replace another file")
     if fail_under and fail_under <= 1:
         raise AmrToolError(f"scores run from 0 to 100; give --fail-under {100 * fail_under:g}")
     conventions = Conventions(solver, root_concept, ignore_wiki, reification)

@@ -4,6 +4,7 @@ from array import array
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from operator import eq
 from typing import NamedTuple
 
 from amrtool.corpus.spool import ABSENT, Key, Spool
@@ -12,7 +13,7 @@ from amrtool.errors import AmrToolError
 Rows = Sequence[int]  # records, by their numbers in the spool
 
 REWORDED = 0.6  # the likeness from which two sentences count as one that a parser rewrote
-TOLERATED = 0.05  # the share of unlike sentences that does not refute an otherwise good match
+_BEYOND_RECOGNITION = 0.2
 _LOOK_AHEAD = 8
 REMEDY = "say how to pair them with --pair-by id|sentence|position, or --systems N for one stream"
 
@@ -61,30 +62,41 @@ def match(spool: Spool, known: Rows, rows: Rows, in_step: bool, pair_by: str | N
             raise refuse("they have no sentence in common")
         return Match(places, "sentence")
 
-    ids_moved = has_ids and (not in_step or _displaced(known, rows, by_position, spool.id_key))
-    by_id = _by_unique_id(spool, known, rows) if ids_moved else None
+    same_ids = has_ids and in_step and _agree(known, rows, spool.id_key)
+    by_id = _by_unique_id(spool, known, rows) if has_ids and not same_ids else None
+    in_place = Match(by_position, "id" if same_ids else "position")
     if has_sentences:
-        for guess, method in ((by_id, "id"), (by_position if in_step else None, "position")):
-            if guess and not _displaced(known, rows, guess, spool.sentence_key):
-                if (reworded := _reworded(spool, known, rows, guess)) is not None:
-                    same_ids = has_ids and _agree(known, rows, spool.id_key)
-                    return Match(guess, "id" if same_ids else method, reworded)
+        for guess in (by_id and Match(by_id, "id"), in_step and in_place):
+            if guess and not _displaced(known, rows, guess.places, spool.sentence_key):
+                if (reworded := _reworded(spool, known, rows, guess.places)) is not None:
+                    return guess._replace(reworded=reworded)
         places = _by_sentence(spool, known, rows)
         reworded = _reworded(spool, known, rows, places)
-        if reworded is None or 2 * _paired(places) <= min(len(known), len(rows)):
+        if reworded is None or 2 * _paired(places) < min(len(known), len(rows)):
             raise refuse("most of their sentences differ")
         return Match(places, "sentence", reworded)
 
-    if by_id:
+    if has_ids and not same_ids:
+        firsts = [split_id(spool[side[0]].id) for side in (known, rows)]
         # Counters that start at 0 and at 1 share most ids, and pair nothing rightly.
-        contained = _paired(by_id) == min(len(known), len(rows))
-        if contained or not (spool[rows[0]].id or "0").isdigit():
+        off_by_one = sorted(number for _, number in firsts) == [0, 1]
+        if by_id and not off_by_one:
             return Match(by_id, "id")
+        is_one_scheme = firsts[0][0] == firsts[1][0]
+        in_place_ids = sum(map(eq, map(spool.id_key, known), map(spool.id_key, rows)))
+        if (is_one_scheme and 2 * in_place_ids < len(rows)) or (
+            in_step and _displaced(known, rows, by_position, spool.id_key)
+        ):
+            raise refuse("their ids and their order disagree, and no sentences settle it")
     if not in_step or len(rows) < len(known):
         raise refuse(f"{uneven}, and neither ids nor sentences tell which belong together")
-    if ids_moved:
-        raise refuse("their ids and their order disagree, and no sentences settle it")
-    return Match(by_position, "id" if has_ids and _agree(known, rows, spool.id_key) else "position")
+    return in_place
+
+
+def split_id(record_id: str | None) -> tuple[str, int]:
+    """Return an id's stem and the number that it ends in, or -1."""
+    stem = (record_id or "").rstrip("0123456789")
+    return stem, int((record_id or "")[len(stem) :][-18:] or -1)
 
 
 def _paired(places: Sequence[int]) -> int:
@@ -126,8 +138,8 @@ def _reworded(spool: Spool, known: Rows, rows: Rows, places: Sequence[int]) -> i
         return None
     checked = odd[:: len(odd) // 500 + 1]
     unlike = sum(spool.likeness(*pair) < REWORDED for pair in checked)
-    refuted = unlike * len(odd) > TOLERATED * compared * len(checked)
-    return None if refuted else len(differing)
+    # Only a parser that plainly rewords sentences may have reworded a few beyond recognition.
+    return None if unlike > _BEYOND_RECOGNITION * len(checked) else len(differing)
 
 
 def _by_key(known: Rows, rows: Rows, key: Key) -> "array[int]":

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
 from amrtool.corpus.files import Source, records_of
-from amrtool.corpus.matching import Match, Rows, match, mostly_has
+from amrtool.corpus.matching import REMEDY, Match, Rows, match, mostly_has
 from amrtool.corpus.record import Record
 from amrtool.corpus.spool import ABSENT, Spool
-from amrtool.corpus.streams import Table, split_evenly, split_stream
+from amrtool.corpus.streams import Table, mostly_recur, split_stated, split_stream
 from amrtool.errors import AmrToolError
 from amrtool.words import count_of
 
@@ -89,15 +89,18 @@ class Pairing(Sequence[Group]):
         self, rows: range, inputs: int, pair_by: str | None, systems: int | None
     ) -> list[Table]:
         """Split an input into its systems, and name them."""
-        spool, alone = self._spool, inputs == 1 and self._gold is None
-        is_one_system = systems == inputs or len(rows) == len(self._gold or ())
+        spool, gold = self._spool, self._gold or range(0)
+        # Sentences that recur are no sign of several systems if they may recur in gold too.
+        is_like_gold = len(rows) == len(gold) and (
+            not mostly_has(gold, spool.sentence_key) or mostly_recur(gold, spool.sentence_key)
+        )
+        is_in_step = pair_by == "position" and (inputs > 1 or len(rows) == len(gold))
         if systems and inputs == 1:
-            tables = split_evenly(spool, rows, systems)
-        elif is_one_system or (pair_by == "position" and inputs > 1):
+            tables = split_stated(spool, rows, systems, gold)
+        elif systems == inputs or is_like_gold or is_in_step:
             tables = [[rows]]
         else:
-            longer_than_gold = self._gold is not None and len(rows) > len(self._gold)
-            tables = split_stream(spool, rows, alone or longer_than_gold, pair_by, self._gold or ())
+            tables = split_stream(spool, rows, inputs == 1 or bool(gold), pair_by, gold)
         name, count = spool[rows[0]].file, sum(map(len, tables))
         self.names += [name] if count == 1 else [f"{name}#{n + 1}" for n in range(count)]
         return tables
@@ -130,6 +133,11 @@ class Pairing(Sequence[Group]):
                 continue
             places = array("q", found.places)
             new = [index for index, place in enumerate(places) if place == ABSENT]
+            if not pair_by:
+                self._refuse_copies(rows, [rows[index] for index in new])
+                if not self._gold and len(places) - len(new) < len(lead):
+                    taken = set(places)
+                    self._refuse_copies(lead, [r for at, r in enumerate(lead) if at not in taken])
             if self._gold:
                 unwanted += len(new)
             elif new:
@@ -142,6 +150,27 @@ class Pairing(Sequence[Group]):
         if not self._gold and any(not isinstance(found.places, range) for found in matches):
             self._order = array("q", sorted(self._order, key=self._first_seen))
         self._report(matches, unwanted, side_by_side=any(len(table) > 1 for table in tables))
+
+    def _refuse_copies(self, rows: Rows, unpaired: list[int]) -> None:
+        """A record that found no partner, and repeats another, may be the one that is meant."""
+        spool = self._spool
+
+        def identity(row: int) -> tuple[int, int]:
+            return spool.id_key(row), spool.sentence_key(row)
+
+        # Without gold or an id, it may just be a repeated sentence that the others lack.
+        suspects = {
+            identity(r): r
+            for r in unpaired
+            if spool.id_key(r) or (self._gold and spool.sentence_key(r))
+        }
+        for row in rows if suspects else ():
+            if (copy := suspects.get(identity(row), row)) != row:
+                first, second = spool[min(row, copy)], spool[max(row, copy)]
+                raise AmrToolError(
+                    f"{second.place()}: this record has the id and sentence of the one at "
+                    f"{first.place()}, and only one has a partner; remove one, or {REMEDY}"
+                )
 
     def _first_seen(self, row: int) -> int:
         return min(s[row] for s in self._systems if row < len(s) and s[row] != ABSENT)

@@ -66,6 +66,10 @@ class Record(NamedTuple):
     def sentence(self) -> str | None:
         return sentence_of(self.metadata)
 
+    @property
+    def is_placeholder(self) -> bool:
+        return "::placeholder" in self.text and "placeholder" in self.metadata
+
     def graph(self) -> Graph:
         """Parse the graph, or raise `GraphError`."""
         return parse(self.text, self.start)

@@ -3,10 +3,11 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby, islice, pairwise
 from statistics import median_low
 
-from amrtool.corpus.matching import REWORDED, TOLERATED, Rows, mostly_has, sample
+from amrtool.corpus.matching import REWORDED, Rows, mostly_has, sample, split_id
 from amrtool.corpus.spool import ABSENT, Key, Spool
 from amrtool.errors import AmrToolError
 
@@ -16,18 +17,20 @@ Table = list[Rows]
 
 MAX_SYSTEMS = 1000
 _MOST = 0.6
+_TOLERATED = 0.05  # the share of n-best lists that may hold a record of an unlike sentence
 
 
-def split_evenly(spool: Spool, rows: range, systems: int) -> list[Table]:
-    """Split a stream into a stated number of systems."""
-    key = spool.sentence_key if mostly_has(rows, spool.sentence_key) else spool.id_key
+def split_stated(spool: Spool, rows: range, systems: int, gold: Rows) -> list[Table]:
+    """Split a stream into a stated number of systems: by the evidence, or else evenly."""
     if systems == 1:
         return [[rows]]
-    if len(rows) % systems:
-        tables = split_stream(spool, rows, alone=True, pair_by=None)
+    with suppress(AmrToolError):  # too little evidence is what the number is stated for
+        tables = split_stream(spool, rows, True, None, gold)
         if sum(map(len, tables)) == systems:
             return tables
-        cause = f"{len(rows):,} graphs do not divide among {systems} systems"
+    key = spool.sentence_key if mostly_has(rows, spool.sentence_key) else spool.id_key
+    if len(rows) % systems or mostly_recur(rows[: len(rows) // systems], spool.id_key):
+        cause = f"these {len(rows):,} graphs do not divide among {systems} systems"
         raise AmrToolError(f"{spool[rows[0]].file}: {cause}; name the files instead")
     beside: Table = [rows[start::systems] for start in range(systems)]
     blocks = _blocks(rows, systems)
@@ -56,7 +59,7 @@ def split_stream(
         if pair_by == "id" or not has_sentences or (trusted and by_id != [[rows]]):
             return by_id
     if pair_by != "id" and (alone or repeated or not has_ids):
-        if _mostly_recur(rows, spool.sentence_key):
+        if mostly_recur(rows, spool.sentence_key):
             tables = _split(spool, rows, spool.sentence_key, gold)
             if alone or len(tables[0][0]) > 2:
                 return tables
@@ -91,24 +94,31 @@ def _recurrences(rows: Rows, key: Key) -> list[list[int]]:
     return list(found.values())
 
 
-def _mostly_recur(rows: Rows, key: Key) -> bool:
+def mostly_recur(rows: Rows, key: Key) -> bool:
     recurring = _recurrences(rows, key)
     return 2 * sum(len(found) > 1 for found in recurring) > len(recurring)
 
 
 def _ids_are_shared(spool: Spool, tables: list[Table]) -> bool:
-    """Whether each later system's ids are mostly those of earlier ones."""
-    for index in range(1, len(tables)):
-        wanted = set(map(spool.id_key, sample(tables[index][0])))
-        earlier = (spool.id_key(row) for table in tables[:index] for row in table[0])
-        unseen = set(wanted)
-        for value in earlier:
+    """Whether the parts look like systems with one set of ids.
+
+    Each must mostly lie within the longest, which must not itself be two systems.
+    """
+
+    def lies_within(part: Rows, whole: Rows) -> bool:
+        unseen = set(map(spool.id_key, sample(part)))
+        allowed = (1 - _MOST) * len(unseen)
+        for value in map(spool.id_key, whole):
             unseen.discard(value)
-            if len(unseen) < (1 - _MOST) * len(wanted):
-                break
-        else:
-            return False
-    return True
+            if len(unseen) < allowed:
+                return True
+        return False
+
+    *parts, longest = sorted((table[0] for table in tables), key=len)
+    return not parts or (
+        all(lies_within(part, longest) for part in parts)
+        and (lies_within(longest, parts[-1]) or not mostly_recur(longest, spool.sentence_key))
+    )
 
 
 def _split(spool: Spool, rows: range, key: Key, gold: Rows) -> list[Table]:
@@ -116,7 +126,7 @@ def _split(spool: Spool, rows: range, key: Key, gold: Rows) -> list[Table]:
     if len(table) > MAX_SYSTEMS:
         cause = f"over {MAX_SYSTEMS:,} candidates for one sentence"
         raise AmrToolError(f"{spool[rows[0]].file}: {cause}")
-    if len(table) > 1 and not _mostly_recur(table[0], key):
+    if len(table) > 1 and not mostly_recur(table[0], key):
         return [table]
     cuts = _even_cuts(table[0], key)
     if not cuts:
@@ -171,7 +181,7 @@ def _lists_have_size(spool: Spool, rows: range, key: Key, size: int) -> bool:
             usual = start + keys.index(max(filter(None, keys), key=keys.count))
             strays = (row for row in range(start, stop) if key(row) not in (0, key(usual)))
             unlike += any(spool.likeness(usual, row) < REWORDED for row in strays)
-            if unlike > TOLERATED * len(rows) / size:
+            if unlike > _TOLERATED * len(rows) / size:
                 return False
     return True
 
@@ -196,7 +206,7 @@ def _even_cuts(rows: Rows, key: Key) -> list[int]:
         if len(rows) % count == 0:
             blocks = _blocks(rows, count)
             agreeing = min(_agreements(blocks, key), default=0) >= _MOST
-            if agreeing and not _mostly_recur(blocks[0], key):
+            if agreeing and not mostly_recur(blocks[0], key):
                 return list(range(0, len(rows) + 1, len(blocks[0])))
     return []
 
@@ -211,6 +221,15 @@ def _uneven_cuts(spool: Spool, rows: Rows, key: Key, gold: Rows) -> Iterator[int
     def is_telling(value: int) -> bool:
         return 1 < counts[value] <= systems
 
+    def leads_into(before: int, after: int) -> bool:
+        """Whether gold's order, or else the ids' numbers, put one record just before another."""
+        if gold:
+            return 0 < in_gold.get(keys[after], 0) - in_gold.get(keys[before], len(gold)) < 4
+        (stem, number), (next_stem, following) = (
+            split_id(spool[rows[at]].id) for at in (before, after)
+        )
+        return keys[before] != keys[-1] and stem == next_stem and 0 <= number < following
+
     def moved_back(cut: int, echo: int, start: int) -> int:
         """A system may open with sentences that are reworded or repeat anyway, or that the last
         one lacked. `echo` is where the key at `cut` stands in that last system."""
@@ -224,10 +243,7 @@ def _uneven_cuts(spool: Spool, rows: Rows, key: Key, gold: Rows) -> Iterator[int
                     and spool.likeness(rows[cut - 1], rows[echo - 1]) >= REWORDED
                 )
             )
-            if (
-                not mirrored
-                and not 0 < in_gold.get(keys[cut], 0) - in_gold.get(before, len(gold)) < 4
-            ):
+            if not mirrored and not leads_into(cut - 1, cut):
                 break
             cut, echo = cut - 1, echo - mirrored
         return cut

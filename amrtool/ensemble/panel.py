@@ -46,7 +46,7 @@ class Panel:
         self._f1: dict[tuple[Candidate, Candidate], float] = {}
         by_text: dict[str, Candidate] = {}
         for system, record in enumerate(group.candidates):
-            if record:
+            if record and not record.is_placeholder:
                 text = record.text[record.start :].rstrip()
                 try:
                     if text not in by_text:

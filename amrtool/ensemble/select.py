@@ -7,7 +7,7 @@ from typing import Literal
 
 from amrtool.checks.checker import Checker
 from amrtool.corpus.pairing import Group
-from amrtool.corpus.record import Record
+from amrtool.corpus.record import PLACEHOLDER, Record
 from amrtool.ensemble.outcome import Outcome, show_agreement
 from amrtool.ensemble.panel import Panel
 from amrtool.errors import AmrToolError
@@ -67,7 +67,7 @@ class Selector:
         self,
         panel: Panel,
         merits: Mapping[int, float],
-        notes: Mapping[int, dict[str, str]] | None = None,
+        notes: Mapping[int, Mapping[str, str | None]] | None = None,
     ) -> Outcome:
         """Take the best candidate, and mark it with its origin and any `notes` on it."""
         group, events = panel.group, []
@@ -92,7 +92,8 @@ class Selector:
         record = group.candidates[winner]
         if record is None:  # only gold has this sentence
             assert group.gold
-            record = Record.of({"id": group.gold.id, "snt": group.gold.sentence}, "()")
+            about = {"id": group.gold.id, "snt": group.gold.sentence, "placeholder": "no candidate"}
+            return Outcome(Record.of(about, PLACEHOLDER), panel.problems, events)
         metadata = {
             **({} if record.sentence else {"snt": group.sentence}),
             **(notes or {}).get(winner, {}),

@@ -23,7 +23,7 @@ def official_counts(predicted: str, gold: str, seed: int) -> Counts | None:
     lines = [amr.AMR.get_amr_line(io.StringIO(text)) for text in (predicted, gold)]
     smatch.match_triple_dict.clear()
     saved = smatch.random, amr.ERROR_LOG, smatch.ERROR_LOG
-    smatch.random = _SeededRandom(seed)
+    smatch.random = _SeededRandom(f"{seed} {lines}")  # each pair has its own luck
     amr.ERROR_LOG = smatch.ERROR_LOG = io.StringIO()
     try:
         return Counts(*smatch.get_amr_match(*lines))

@@ -110,6 +110,7 @@ def in_batches(
     results: dict[int, _Result] = {}
     batches = batches_by_length(range(len(items)), sizes, tokens)
     while batches:
+        _log.debug("running the model", extra={"progress": (len(results), len(items))})
         batch = batches.pop(0)
         try:
             with torch.inference_mode():
@@ -124,4 +125,5 @@ def in_batches(
             tokens = len(batch) // 2 * sizes[batch[0]]
             _log.warning("out of memory; going on with batches of %d tokens", tokens)
             batches = batches_by_length([*batch, *(i for b in batches for i in b)], sizes, tokens)
+    _log.debug("running the model", extra={"progress": (len(items), len(items))})
     return [results[index] for index in range(len(items))]

@@ -31,7 +31,7 @@ def examples_of(groups: Iterable[Group], model: Model) -> list[Example]:
             continue
         sentence = linearizer.sentence(group.gold.sentence or group.sentence)
         example = Example(sentence, graph)
-        if "placeholder" in group.gold.metadata:
+        if group.gold.is_placeholder:
             left_out["placeholders"] += 1
         elif not sentence and model.manifest["kind"] == "parser":
             left_out["with no ::snt"] += 1
@@ -41,8 +41,7 @@ def examples_of(groups: Iterable[Group], model: Model) -> list[Example]:
         ):
             left_out["too long"] += 1
         elif group.candidates:
-            real = [r if r and "placeholder" not in r.metadata else None for r in group.candidates]
-            panel = Panel(Group(real), checker)
+            panel = Panel(group, checker)
             for problem in panel.problems:
                 _log.warning(problem)
             candidates = [linearizer.graph(c.graph) for c in panel.candidates.values()]

@@ -54,15 +54,16 @@ class Folds:
         recipe: Recipe,
         beams: int,
         keep_invalid: bool,
+        checker: Checker,
     ) -> None:
         self.gold, self.work, self.recipe = gold, work, recipe
-        self.beams, self.keep_invalid = beams, keep_invalid
+        self.beams, self.keep_invalid, self.checker = beams, keep_invalid, checker
         sentences = [record.sentence or "" for record in gold]
         self.splits = {r: split(sentences, folds, recipe.seed, r) for r in range(1, rounds + 1)}
         # More rounds can be added later, since no round depends on another.
         data = fingerprint((r.id, r.sentence, r.text[r.start :].split()) for r in gold)
         settings = {"data": data, "folds": folds, "beams": beams, "keep_invalid": keep_invalid}
-        claim(work, "folds.json", settings | recipe._asdict())
+        claim(work, "folds.json", settings | {"ignore": checker.lifted_errors()} | recipe._asdict())
 
     def _path(self, job: Job, ending: str) -> Path:
         return self.work / f"{job[0]}.{job[1]}.{ending}"
@@ -89,7 +90,7 @@ class Folds:
                 "parser", (Group([], r) for r, own in members if own != fold), folder, recipe, run
             )
         model = checkpoint.load(str(folder), "parser", run.hardware)
-        predictor = Predictor(model, Checker(), self.beams, keep_invalid=self.keep_invalid)
+        predictor = Predictor(model, self.checker, self.beams, keep_invalid=self.keep_invalid)
         with atomic_text(self._path(job, "amr")) as stream:
             for outcome in predictor.predict(Sentence.of(r) for r, own in members if own == fold):
                 assert outcome.record

@@ -44,7 +44,8 @@ def select_by_perplexity(
             events = _add_perplexities(model_named(name), totals)
         for panel in panels:
             if panel not in totals:
-                outcome = selector.choose(panel, dict.fromkeys(panel.candidates, 0.0))
+                unscored = {system: {"perplexity": None} for system in panel.candidates}
+                outcome = selector.choose(panel, dict.fromkeys(panel.candidates, 0.0), unscored)
                 outcome.events.append("unanimous, so not scored")
                 yield outcome
                 continue

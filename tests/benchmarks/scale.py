@@ -1,4 +1,4 @@
-"""Time and memory at two sizes, from files and from a pipe. Linux only.
+"""Time and memory at two sizes, from files or from a pipe. Linux only.
 
 Usage: python -m tests.benchmarks.scale [SENTENCES]
 """
@@ -15,7 +15,12 @@ from amrtool.corpus.files import read
 from tests.benchmarks.timing import SHELL_ENVIRONMENT, header, row
 from tests.support import DATA
 
-COMMANDS = ["check", "score --gold gold.amr", "select", "merge"]
+SCRIPTS = [
+    "cat preds?.amr | amrtool check",
+    "amrtool score --gold gold.amr preds?.amr",
+    "cat preds?.amr | amrtool select",
+    "amrtool merge preds?.amr",
+]
 
 
 def prepare(folder, size):
@@ -59,26 +64,12 @@ def main(folder, size):
     for each in sizes:
         (folder / str(each)).mkdir()
         prepare(folder / str(each), each)
-    header(
-        "Command", "Input", *(f"{each:,} sentences" for each in sizes), "Time ratio", "Memory ratio"
-    )
-    for command in COMMANDS:
-        scripts = {
-            "files": f"amrtool {command} preds?.amr",
-            "pipe": f"cat preds?.amr | amrtool {command}",
-        }
-        for way, script in scripts.items():
-            small, large = (measure(script, folder / str(each)) for each in sizes)
-            cells = (
-                f"{seconds:.1f} s, {megabytes:.0f} MB" for seconds, megabytes in (small, large)
-            )
-            row(
-                command.split()[0],
-                way,
-                *cells,
-                f"{large[0] / small[0]:.1f}",
-                f"{large[1] / small[1]:.2f}",
-            )
+    header("Command", *(f"{each:,} sentences" for each in sizes), "Time ratio", "Memory ratio")
+    for script in SCRIPTS:
+        small, large = (measure(script, folder / str(each)) for each in sizes)
+        cells = (f"{seconds:.1f} s, {megabytes:.0f} MB" for seconds, megabytes in (small, large))
+        ratios = f"{large[0] / small[0]:.1f}", f"{large[1] / small[1]:.2f}"
+        row("`" + script.replace("|", r"\|") + "`", *cells, *ratios)
 
 
 if __name__ == "__main__":

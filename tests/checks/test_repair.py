@@ -27,6 +27,8 @@ def mended(how, text, checker=CHECKER):
         ("(c / cat :arg0-of~e.2 (s/see-01))", "(c / cat :ARG0-of~e.2 (s/see-01))"),
         ("(a / and :op1 1 :op2 3 :op1 2 :op1 2)", "(a / and :op1 1 :op3 3 :op2 2)"),
         ('(n / cat :name "Big Tom")', '(n / cat :name (n2 / name :op1 "Big" :op2 "Tom"))'),
+        ('(c / cat :name "Tom"~e.3)', '(c / cat :name (n / name~e.3 :op1 "Tom"))'),
+        ("(c / city :wiki None)",) * 2,
         ("(c / city :wiki Oslo)", '(c / city :wiki "Oslo")'),
         ("(m / multi-sentence :op1 (a / x) :op2 (b / y))", "(m / multi-sentence :snt1 (a / x) :snt2 (b / y))"),
         ('(g / go-02 :polarity "-" :mode "imperative")', "(g / go-02 :polarity - :mode imperative)"),
@@ -51,6 +53,8 @@ def test_safe_fixes_touch_only_the_text_concerned(before, after):
         ("(s / see-01 :ARG0 (c / cat) :ARG1 (c) :quant 11 608)", "(s / see-01 :ARG0 (c / cat) :ARG1 c :quant 11608)"),
         ('(n / name :op1 "Ida)', '(n / name :op1 "Ida")'),
         ("( <pointer:0> name :op1 <lit> Ida </lit> )</AMR>", '(z0 / name :op1 "Ida")'),
+        ("(r / rain-01 :polarity no)", "(r / rain-01 :polarity -)"),
+        ("Sorry, I cannot parse this (it is too short).",) * 2,
         ("None", "None"),
     ],
 )  # fmt: skip

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support import EXAMPLES, amrtool, on_terminal, write
+from tests.support import EXAMPLES, amrtool, on_terminal, shell, write
 
 GOOD = "# ::id good ::annotator ann\n(c / cat)\n\n"
 WARNED = "# ::id warned ::annotator ann\n(c / cat :colour (r / red))\n\n"
@@ -46,6 +46,8 @@ def test_text_and_jsonl():
         ("--ignore repeated-args", 2, None),
         ("--select unknown-frame", 2, None),
         ("--unsafe-fixes", 2, None),
+        ("--profile paper --fix --unsafe-fixes", 2, None),
+        ("--ignore syntax", 2, None),
     ],
 )
 def test_gates_and_filters(options, status, emitted):
@@ -95,6 +97,7 @@ def test_fixing_in_place_reports_each_change(tmp_path):
     assert path.read_text() == before.replace('"-"', "-").replace("big)", "big))")
     assert path.stat().st_mode & 0o777 == 0o640
     amrtool("check", path, "-o", path, status=2)
+    shell(f"amrtool check -o {path} < {path}", status=2)
 
 
 def test_users_text_stays_text_in_annotations(tmp_path):

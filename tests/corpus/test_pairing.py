@@ -62,6 +62,11 @@ SITUATIONS = {
     "missing, no ids": [system(n, without(*gone), ids=None) for n, gone in zip("abc", [(58,), (5, 6), (59,)], strict=True)],
     "missing and repeats": [system(n, without(gone), None, REPEATING) for n, gone in zip("abc", (5, 33, 20), strict=True)],
     "missing and reworded": [system("a", ids=None), system("b", without(7), None, REWORDED), system("c", ids=None)],
+    "one missing from each": [system("a", without(11)), system("b", without(12))],
+    "one missing from each, no ids": [system("a", without(11), None), system("b", without(12), None)],
+    "one missing from each, only ids": [system(n, without(gone), sentences=None) for n, gone in (("a", 11), ("b", 12))],
+    "a late start": [system("a", range(10, 60)), system("b"), system("c")],
+    "a short first system": [system("a", range(30)), system("b")],
     "a short system": [system("a"), system("b", range(15))],
     "one sentence": [system(name, [0]) for name in "ab"],
 }  # fmt: skip
@@ -85,11 +90,25 @@ def test_candidates_side_by_side(situation):
 
 
 def test_a_stream_whose_first_system_lacks_its_first_sentence():
-    """Whose record of that sentence comes first is ambiguous, unless gold gives the order."""
-    systems = [system("a", without(0)), system("b"), system("c", without(30))]
+    """Whose record of that sentence comes first is ambiguous, unless ids or gold give the order."""
+    systems = [system("a", without(0), None), system("b", ids=None), system("c", without(30), None)]
     stream = [text for texts in systems for text in texts]
     assert sorted(sorted(filter(None, row)) for row in pair(stream))[-1] == ["b-0", "c-0"]
     assert pair(stream, gold=read_string("".join(system("g"))))[0] == [None, "b-0", "c-0"]
+
+
+@pytest.mark.parametrize("ids", ["s{}", None])
+@pytest.mark.parametrize("sizes", [(30, 30), (20, 20), (40, 60), (58, 60, 59, 59)])
+def test_systems_in_a_stream_are_found_whatever_the_length_of_gold(sizes, ids):
+    systems = [system(name, range(size), ids) for name, size in zip("abcd", sizes, strict=False)]
+    stream, gold = [text for texts in systems for text in texts], read_string("".join(system("g")))
+    wanted = expected(*systems) + [[None] * len(sizes)] * (60 - max(sizes))
+    assert pair(stream, gold=gold) == pair(stream, gold=gold, systems=len(sizes)) == wanted
+
+
+def test_a_stated_number_of_systems_must_fit_the_ids():
+    with pytest.raises(AmrToolError, match="do not divide among 2"):
+        pair([text for name in "abcd" for text in system(name)], systems=2)
 
 
 def test_n_best_lists_of_differing_lengths():
@@ -124,6 +143,12 @@ COUNTERS = [system("a", ids="{0}", sentences=None), system("b", ids="{1}", sente
         ([system("a"), TRANSLATED], {"pair_by": "id"}),
         ([system("a") + TRANSLATED], {"pair_by": "id"}),
         (COUNTERS, {"pair_by": "position"}),
+        (
+            [system("a", ids="s{0}", sentences=None), system("b", ids="s{1}", sentences=None)],
+            {"pair_by": "position"},
+        ),
+        ([system("a", range(30)), system("b", range(30, 60), sentences=None)], None),
+        ([system("a", [*range(30), *range(25, 60)]), system("b")], None),
         ([BARE[0], BARE[1][1:]], None),
     ],
 )

@@ -44,6 +44,13 @@ def test_ties_go_to_the_earliest_and_weights_decide():
     assert chosen("(c / cat)", "(c / cat)", "(d / dog)", weights=[1, 1, 3]) == "p3"
 
 
+def test_a_placeholder_has_no_vote():
+    empty = "# ::placeholder too long\n(a / amr-empty)"
+    assert chosen(empty, empty, INVALID) == "p3"
+    assert chosen(empty, empty, method="field") == "p1"
+    assert merged(empty, empty, NEARLY) == NEARLY
+
+
 def test_field_and_oracle():
     graphs = ["# ::perplexity 10\n(a / a)", "(b / b)", "# ::perplexity 9.5 ::score 1\n(c / c)"]
     assert chosen(*graphs, method="field") == chosen(*graphs, method="field", field="score") == "p3"

@@ -113,7 +113,7 @@ def test_no_folds_parser_saw_its_sentences(bases, tmp_path):
         "".join(f"# ::snt {word}\n(x / {concept})\n\n" for word, concept in pairs * 2)
     )
     recipe, jobs = toy.recipe(bases("bart"), 60), [(1, 1), (1, 2)]
-    folds = Folds(gold, tmp_path, 2, 1, recipe, beams=1, keep_invalid=False)
+    folds = Folds(gold, tmp_path, 2, 1, recipe, beams=1, keep_invalid=False, checker=Checker())
     folds.complete(jobs, Run(toy.CPU))
     predictions = list(folds.predictions(jobs))
     fold_of = {
@@ -122,7 +122,7 @@ def test_no_folds_parser_saw_its_sentences(bases, tmp_path):
     assert [p.sentence for p in predictions] == [g.sentence for g in gold]
     assert all(fold_of[p.graph().concepts[0]] != p.metadata["fold"] for p in predictions)
     with pytest.raises(AmrToolError, match="other data"):
-        Folds(gold[1:], tmp_path, 2, 1, recipe, beams=1, keep_invalid=False)
+        Folds(gold[1:], tmp_path, 2, 1, recipe, beams=1, keep_invalid=False, checker=Checker())
 
 
 def test_processes_share_the_jobs_of_one_folder(bases, gold, tmp_path):

@@ -48,3 +48,10 @@ record_rule(
     bad="# ::amrtool-ignore self-loop\n(r / rain-01)",
     good="# ::amrtool-ignore self-loop\n(e / echo-01 :ARG1 e)",
 )
+record_rule(
+    "placeholder",
+    WARNING,
+    "The record has `::placeholder`: `predict` or `merge` could make no graph for its sentence.",
+    bad="# ::placeholder too long\n(a / amr-empty)",
+    good="(r / rain-01)",
+)
