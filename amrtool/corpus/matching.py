@@ -52,7 +52,7 @@ def match(spool: Spool, known: Rows, rows: Rows, in_step: bool, pair_by: str | N
             raise refuse(uneven)
         return Match(by_position, "position")
     if pair_by == "id":
-        places: Sequence[int] = _by_key(known, rows, spool.id_key)
+        places: Sequence[int] = _by_key(spool, known, rows, spool.id_key)
         if not _paired(places):
             raise refuse("they have no ::id in common")
         return Match(places, "id")
@@ -80,11 +80,11 @@ def match(spool: Spool, known: Rows, rows: Rows, in_step: bool, pair_by: str | N
         firsts = [split_id(spool[side[0]].id) for side in (known, rows)]
         # Counters that start at 0 and at 1 share most ids, and pair nothing rightly.
         off_by_one = sorted(number for _, number in firsts) == [0, 1]
-        if by_id and not off_by_one:
+        if by_id and not (off_by_one and _paired(by_id) < max(len(known), len(rows))):
             return Match(by_id, "id")
         is_one_scheme = firsts[0][0] == firsts[1][0]
         in_place_ids = sum(map(eq, map(spool.id_key, known), map(spool.id_key, rows)))
-        if (is_one_scheme and 2 * in_place_ids < len(rows)) or (
+        if (is_one_scheme and 2 * in_place_ids <= len(rows)) or (
             in_step and _displaced(known, rows, by_position, spool.id_key)
         ):
             raise refuse("their ids and their order disagree, and no sentences settle it")
@@ -142,7 +142,7 @@ def _reworded(spool: Spool, known: Rows, rows: Rows, places: Sequence[int]) -> i
     return None if unlike > _BEYOND_RECOGNITION * len(checked) else len(differing)
 
 
-def _by_key(known: Rows, rows: Rows, key: Key) -> "array[int]":
+def _by_key(spool: Spool, known: Rows, rows: Rows, key: Key) -> "array[int]":
     """Match equal keys. One that recurs takes its next free place after the last match."""
     free: defaultdict[int, list[int]] = defaultdict(list)
     for place, row in enumerate(known):
@@ -151,7 +151,11 @@ def _by_key(known: Rows, rows: Rows, key: Key) -> "array[int]":
     places, last = array("q"), -1
     for row in rows:
         if options := free.get(key(row)):
-            last = options.pop(bisect_right(options, last) % len(options))
+            at = bisect_right(options, last) % len(options)
+            if 1 < len(options) <= _LOOK_AHEAD:  # they may differ in punctuation
+                wording, turns = spool[row].sentence, [*range(at, len(options)), *range(at)]
+                at = next((t for t in turns if spool[known[options[t]]].sentence == wording), at)
+            last = options.pop(at)
             places.append(last)
         else:
             places.append(ABSENT)
@@ -163,13 +167,13 @@ def _by_unique_id(spool: Spool, known: Rows, rows: Rows) -> Sequence[int] | None
         ids = [key for key in map(spool.id_key, side) if key]
         if len(set(ids)) < len(ids):
             return None
-    places = _by_key(known, rows, spool.id_key)
+    places = _by_key(spool, known, rows, spool.id_key)
     _fill_gaps(spool, known, rows, places, spool.id_key)
     return places if 2 * _paired(places) >= min(len(known), len(rows)) else None
 
 
 def _by_sentence(spool: Spool, known: Rows, rows: Rows) -> Sequence[int]:
-    places = _by_key(known, rows, spool.sentence_key)
+    places = _by_key(spool, known, rows, spool.sentence_key)
     _fill_gaps(spool, known, rows, places, spool.sentence_key)
     return places
 

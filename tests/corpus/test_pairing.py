@@ -57,6 +57,7 @@ SITUATIONS = {
     "repeats": [system(name, ids=None, sentences=REPEATING) for name in "abc"],
     "one sentence throughout": [system(name, sentences=["Hi"] * 60) for name in "abc"],
     "shuffled": [system("a"), system("b", SHUFFLED), system("c", ids=None)],
+    "shuffled, alike but for punctuation": [system(n, order, None, [SENTENCES[k // 2 if k < 8 else k] + "!" * (k % 2) for k in range(60)]) for n, order in (("a", range(60)), ("b", SHUFFLED))],
     "shuffled ids": [system("a", sentences=None), system("b", SHUFFLED, sentences=None)],
     "missing": [system("a", without(3, 9)), system("b"), system("c", without(59))],
     "missing, no ids": [system(n, without(*gone), ids=None) for n, gone in zip("abc", [(58,), (5, 6), (59,)], strict=True)],
