@@ -135,7 +135,7 @@ def check(
         writer.close()
         out.flush()
     if gate.baseline and update_baseline:
-        gate.baseline.save(settings["baseline"])
+        gate.baseline.save(str(settings["baseline"]))
     if not (emit and format in ("jsonl", "sarif")):  # there, stderr is for a program to read
         say(_summary(gate))
     is_filter = emit in ("valid", "invalid") and max_invalid is None

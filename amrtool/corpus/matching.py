@@ -4,7 +4,6 @@ from array import array
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from operator import eq
 from typing import NamedTuple
 
 from amrtool.corpus.spool import ABSENT, Key, Spool
@@ -82,11 +81,14 @@ def match(spool: Spool, known: Rows, rows: Rows, in_step: bool, pair_by: str | N
         off_by_one = sorted(number for _, number in firsts) == [0, 1]
         if by_id and not (off_by_one and _paired(by_id) < max(len(known), len(rows))):
             return Match(by_id, "id")
-        is_one_scheme = firsts[0][0] == firsts[1][0]
-        in_place_ids = sum(map(eq, map(spool.id_key, known), map(spool.id_key, rows)))
-        if (is_one_scheme and 2 * in_place_ids <= len(rows)) or (
+        pairs = zip(map(spool.id_key, known), map(spool.id_key, rows), strict=False)
+        strays = Counter(key for pair in pairs if all(pair) and pair[0] != pair[1] for key in pair)
+        # One id in place of all the others is a parser's stock answer to failure.
+        is_stock = 2 * max(strays.values(), default=0) == strays.total() > 2
+        related = firsts[0][0] == firsts[1][0] or (
             in_step and _displaced(known, rows, by_position, spool.id_key)
-        ):
+        )
+        if related and strays and not is_stock:
             raise refuse("their ids and their order disagree, and no sentences settle it")
     if not in_step or len(rows) < len(known):
         raise refuse(f"{uneven}, and neither ids nor sentences tell which belong together")
