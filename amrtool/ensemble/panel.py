@@ -93,13 +93,14 @@ class Panel:
         """The systems, best supported first.
 
         Two candidates agree with each other equally, so agreement cannot rank them. Given
-        weights, the one with more predicate-argument structure leads; it is more often the better.
+        weights, the one with more nodes, then arguments, leads: parsers tend to leave things out.
         """
         two = self._weighted and len(set(self.candidates.values())) == 2
 
-        def rank(system: int) -> tuple[float, int]:
+        def rank(system: int) -> tuple[float, ...]:
             candidate = self.candidates[system]
-            return -self.expected_f1(candidate), -candidate.arguments if two else 0
+            fullness = (-candidate.triples.nodes, -candidate.arguments) if two else ()
+            return -self.expected_f1(candidate), *fullness
 
         return sorted(self.candidates, key=rank)
 
