@@ -45,11 +45,11 @@ def choose_device(
     index = int(number or (os.environ.get("LOCAL_RANK", "0") if kind == "cuda" else 0))
     if kind != "cpu" and index >= counts[kind]:
         raise AmrToolError(f"--device {device}: this machine has {counts[kind]} {kind} devices")
-    chosen = torch.device(kind, index) if kind == "cuda" else torch.device(kind)
-    name = str(chosen)
+    chosen, name = torch.device(kind), kind
     if kind == "cuda":
+        chosen = torch.device(kind, index if "LOCAL_RANK" in os.environ else _show_only(index))
         torch.cuda.set_device(chosen)
-        name += f" ({torch.cuda.get_device_name(chosen)})"
+        name = f"cuda:{index} ({torch.cuda.get_device_name(chosen)})"
 
     supported = kind != "cuda" or torch.cuda.is_bf16_supported(including_emulation=False)
     if precision == "bf16" and not supported:
@@ -57,6 +57,18 @@ def choose_device(
     bf16 = precision == "bf16" or (precision == "auto" and supported and _bf16_is_faster(chosen))
     _log.info("running on %s in %s", name, "bf16" if bf16 else "fp32")
     return Hardware(chosen, bf16, batch_tokens or _BATCH_TOKENS[kind])
+
+
+def _show_only(index: int) -> int:
+    """Hide the other GPUs, and return this one's new number.
+
+    Outside torchrun, transformers' trainer takes the first GPU and spreads over all that it sees.
+    """
+    if torch.cuda.is_initialized():
+        return index
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    os.environ["CUDA_VISIBLE_DEVICES"] = visible.split(",")[index] if visible else str(index)
+    return 0
 
 
 def _bf16_is_faster(device: torch.device) -> bool:

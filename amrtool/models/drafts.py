@@ -46,10 +46,11 @@ class Drafter:
         if not spots:
             return []
         merits = list(map(merit, spots))
-        longest = [spot for spot, found in zip(spots, merits, strict=True) if found == max(merits)]
+        best = max(merits)
+        longest = [spot for spot, found in zip(spots, merits, strict=True) if found == best]
         votes = Counter(self._shapes[which][place] for which, place in longest)
         which, place = max(longest, key=lambda spot: votes[self._shapes[spot[0]][spot[1]]])
-        return self._renumbered(self._candidates[which], place, written, size, max(merits)[0])
+        return self._renumbered(self._candidates[which], place, written, size, best[0])
 
     def _renumbered(
         self, candidate: Tokens, place: int, written: Tokens, size: int, matched: int

@@ -73,17 +73,14 @@ def _greedy(model: Model, prompts: list[Prompt]) -> list[Hypothesis]:
     def is_done(index: int) -> bool:
         return written[index][-1:] == [end] or len(written[index]) >= prompts[index].limit
 
+    def next_input(index: int, room: int) -> Tokens:
+        drafter = None if is_done(index) else drafters[index]
+        last = written[index][-1:] or [model.start]
+        return last + (drafter.draft(written[index], room) if drafter else [])
+
     while True:
         room = min(size, model.target_limit - stepper.width - 1)
-        fed = [
-            [written[i][-1] if written[i] else model.start]
-            + (
-                drafter.draft(written[i], room)
-                if (drafter := drafters[i]) and not is_done(i)
-                else []
-            )
-            for i in rows
-        ]
+        fed = [next_input(index, room) for index in rows]
         logits = stepper.step(padded(fed, pad)).float()
         best, choices = logits.max(-1)
         unread = []

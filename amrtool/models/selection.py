@@ -81,11 +81,8 @@ def _add_perplexities(
             questions[panel] = source, graphs
     answers = dict(zip(questions, perplexities(model, list(questions.values())), strict=True))
     for panel, total in totals.items():
-        scored = (
-            dict(zip(map(tuple, questions[panel][1]), answers[panel], strict=True))
-            if panel in answers
-            else {}
-        )
+        graphs = questions[panel][1] if panel in questions else []
+        scored = dict(zip(map(tuple, graphs), answers.get(panel, []), strict=True))
         for system in total:
             total[system] += scored.get(tokens[panel][system], math.inf)
     return events

@@ -124,9 +124,7 @@ def _loss(outputs: Any, labels: torch.Tensor, num_items_in_batch: torch.Tensor) 
 def _arguments(work: Path, recipe: Recipe, run: Run, steps: int) -> Any:
     device = run.hardware.device
     alone = "WORLD_SIZE" not in os.environ
-    if alone and device.type == "cuda":
-        os.environ["ACCELERATE_TORCH_DEVICE"] = str(device)
-    arguments = transformers.TrainingArguments(
+    return transformers.TrainingArguments(
         output_dir=str(work),
         max_steps=steps,
         per_device_train_batch_size=1,  # an item is a whole batch
@@ -152,8 +150,6 @@ def _arguments(work: Path, recipe: Recipe, run: Run, steps: int) -> Any:
         dataloader_pin_memory=False,
         log_level="error",
     )
-    arguments._n_gpu = min(1, arguments.n_gpu)  # else one process would spread over every GPU
-    return arguments
 
 
 class _Keeper(transformers.TrainerCallback):  # type: ignore[misc]

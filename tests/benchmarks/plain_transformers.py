@@ -18,7 +18,7 @@ from amrtool.models.device import choose_device
 from amrtool.models.inputs import brief
 from amrtool.models.stepper import mask_for, padded
 
-BATCH = 16
+BATCH, MAX_LENGTH = 16, 512
 
 
 def batches(model, sources, graphs=None):
@@ -58,7 +58,7 @@ def train(model, files):
 
 def generate(model, sources, beams):
     for batch in batches(model, sources):
-        for tokens in model.network.generate(**batch, num_beams=beams, max_length=512):
+        for tokens in model.network.generate(**batch, num_beams=beams, max_length=MAX_LENGTH):
             print(model.linearizer.penman(tokens.tolist()))
 
 
