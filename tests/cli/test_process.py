@@ -92,6 +92,8 @@ def test_a_signal_leaves_no_process_and_no_output(victim, number, status, corpus
         tmp_path / "out",
     ]
     settings = {"env": ENVIRONMENT | {"TMPDIR": str(tmp_path)}, "stderr": subprocess.PIPE}
+    # A test run in the background inherits an ignored SIGINT.
+    settings["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, start_new_session=True, **settings) as process:
         children, workers = Path(f"/proc/{process.pid}/task/{process.pid}/children"), []
         while len(workers) < 2:
