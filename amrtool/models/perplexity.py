@@ -36,8 +36,11 @@ def _score(model: Model, questions: list[Question]) -> list[list[float]]:
 
     def losses(logits: torch.Tensor, start: int) -> torch.Tensor:
         count, width, _ = logits.shape
-        wanted = tokens[:count, start : start + width, None]
-        loss = -logits.log_softmax(-1, dtype=torch.float32).gather(2, wanted)[..., 0]
+        wanted = tokens[:count, start : start + width].reshape(-1, 1)
+        size = _LOGIT_ROWS[stepper.device.type] // 16  # slices that stay in the processor's cache
+        slices = zip(logits.flatten(0, 1).split(size), wanted.split(size), strict=True)
+        gains = [part.log_softmax(-1, dtype=torch.float32).gather(1, ids) for part, ids in slices]
+        loss = -torch.cat(gains).view(count, width)
         return (loss * mask[:count, start : start + width]).sum(1)
 
     # The first pass, on one row for each source, also fills the cache that its graphs share.
