@@ -75,7 +75,8 @@ def _safe_fix(view: View, fault: Fault) -> list[Edit]:
 
 
 def _remedy(view: View, fault: Fault) -> list[Edit]:
-    return REMEDIES.get(fault.rule.name, give_up)(view, fault) or give_up(view, fault)
+    edits = REMEDIES[fault.rule.name](view, fault) if fault.rule.name in REMEDIES else []
+    return edits or give_up(view, fault)
 
 
 def _plan(view: View, faults: list[Fault], remedy: Remedy) -> list[tuple[Fault, list[Edit]]]:
