@@ -15,8 +15,8 @@ from amrtool.corpus.syntax import MAX_BYTES, MAX_DEPTH, GraphError
 from amrtool.ensemble.graphene import graphene
 from amrtool.ensemble.outcome import Outcome, show_agreement
 from amrtool.ensemble.panel import Panel
-from amrtool.ensemble.tally import BAR
-from amrtool.ensemble.vote import vote
+from amrtool.ensemble.vote.search import vote
+from amrtool.ensemble.vote.tally import BAR
 
 Method = Literal["vote", "graphene", "graphene-smatch", "assemble"]
 

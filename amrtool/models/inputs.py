@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from amrtool.ensemble.panel import Panel
-from amrtool.ensemble.tally import BAR
-from amrtool.ensemble.vote import vote
+from amrtool.ensemble.vote.search import vote
+from amrtool.ensemble.vote.tally import BAR
 from amrtool.models.checkpoint import Model
 from amrtool.models.linearization import Tokens
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from amrtool.checks.view import family, role_number
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.layout import lay_out
-from amrtool.ensemble.tally import (
+from amrtool.ensemble.vote.tally import (
     Part,
     Tally,
 )

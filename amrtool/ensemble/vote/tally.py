@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from amrtool.checks.view import DATE_ROLES
 from amrtool.corpus.graph import Edge
-from amrtool.ensemble.union import Voter
+from amrtool.ensemble.vote.union import Voter
 from amrtool.metrics.triples import Label, Triple, edge_triples
 
 # A triple raises the expected Smatch if its chance of being right is over half that Smatch, which

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from amrtool.checks.rule import ERROR, Fault
 from amrtool.corpus.graph import Graph
-from amrtool.ensemble.decode import Decoding, decode
 from amrtool.ensemble.panel import Candidate, Panel
-from amrtool.ensemble.tally import Part, Tally
-from amrtool.ensemble.union import align_jointly
+from amrtool.ensemble.vote.decode import Decoding, decode
+from amrtool.ensemble.vote.tally import Part, Tally
+from amrtool.ensemble.vote.union import align_jointly
 
 # What a fault costs, in triples. An error that stays is repaired, which loses about one.
 ERROR_COST, WARNING_COST = 1.0, 0.5
