@@ -11,17 +11,21 @@ from amrtool.metrics.triples import INSTANCE, Label, Triple, Triples
 Bag = Counter[str | None]
 
 
+@lru_cache(maxsize=16384)
+def _without_role(label: Label) -> Label:
+    return label._replace(relation=":") if label.relation.startswith(":") else label
+
+
 def _unlabeled(triples: Triples) -> Triples:
-    items = (
-        (source, (":", label[1]) if label[0][0] == ":" else label, target)
-        for source, label, target in triples.items
-    )
+    items = ((source, _without_role(label), target) for source, label, target in triples.items)
     return Triples(triples.nodes, list(dict.fromkeys(items)))
 
 
 @lru_cache(maxsize=16384)
 def _one_sense(label: Label) -> Label:
-    return (INSTANCE, re.sub(r"-[0-9]+$", "-01", label[1] or "")) if label[0] == INSTANCE else label
+    if label.relation != INSTANCE:
+        return label
+    return Label(INSTANCE, re.sub(r"-[0-9]+$", "-01", label.value or ""))
 
 
 def _no_wsd(triples: Triples) -> Triples:
@@ -30,12 +34,12 @@ def _no_wsd(triples: Triples) -> Triples:
 
 
 def _concepts_with(relation: str, triples: Triples) -> Bag:
-    concepts = triples.items[: triples.nodes]
-    return Counter(concepts[node][1][1] for node, label, _ in triples.items if label[0] == relation)
+    concepts = [label.value for _, label, _ in triples.items[: triples.nodes]]
+    return Counter(concepts[node] for node, label, _ in triples.items if label.relation == relation)
 
 
 def _wikification(triples: Triples) -> Bag:
-    return Counter(label[1] for _, label, _ in triples.items if label[0] == ":wiki")
+    return Counter(label.value for _, label, _ in triples.items if label.relation == ":wiki")
 
 
 def _with_concepts(triples: Triples, edges: list[Triple]) -> Triples:
@@ -44,13 +48,14 @@ def _with_concepts(triples: Triples, edges: list[Triple]) -> Triples:
 
 
 def _reentrancies(triples: Triples) -> Triples:
-    edges = [triple for triple in triples.items if triple[1][1] is None]
+    edges = [(s, label, t) for s, label, t in triples.items if label.value is None]
     incoming = Counter(target for _, _, target in edges)
     return _with_concepts(triples, [edge for edge in edges if incoming[edge[2]] > 1])
 
 
 def _srl(triples: Triples) -> Triples:
-    return _with_concepts(triples, [item for item in triples.items if item[1][0][:4] == ":arg"])
+    edges = [(s, label, t) for s, label, t in triples.items if label.relation.startswith(":arg")]
+    return _with_concepts(triples, edges)
 
 
 SUBSCORES: dict[str, Callable[[Triples], Triples | Bag]] = {

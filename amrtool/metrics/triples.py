@@ -5,12 +5,19 @@ from typing import NamedTuple
 
 from amrtool.corpus.graph import Graph, forward_role, unquote
 
-# A label is a relation and a value. An edge between two nodes has the value None. A concept, the
-# root mark, an attribute and a self-loop concern one node, which is both source and target.
-Label = tuple[str, str | None]
-Triple = tuple[int, Label, int]
-
 INSTANCE, TOP = "instance", "TOP"
+
+
+class Label(NamedTuple):
+    """An edge between two nodes has no value."""
+
+    relation: str
+    value: str | None = None
+
+
+# Source, label and target. A concept, the root mark, an attribute and a self-loop concern one
+# node, which is both. A plain tuple, since scoring builds millions and a named one is slower.
+Triple = tuple[int, Label, int]
 
 
 class Triples(NamedTuple):
@@ -21,20 +28,21 @@ class Triples(NamedTuple):
 
 
 EMPTY = Triples(0, [])
+ROOT = Label(TOP, "top")
 
 
 @lru_cache(maxsize=16384)
 def concept_label(concept: str) -> Label:
-    return INSTANCE, unquote(concept).lower()
+    return Label(INSTANCE, unquote(concept).lower())
 
 
 @lru_cache(maxsize=16384)
 def edge_label(role: str, constant: str | None) -> Label:
     """Labels ignore case and quotes. An inverse role to a constant stays inverse."""
     if constant is None:
-        return role.lower(), None
+        return Label(role.lower())
     forward, inverted = forward_role(role.lower())
-    return forward + "-of" * inverted, unquote(constant).lower()
+    return Label(forward + "-of" if inverted else forward, unquote(constant).lower())
 
 
 def edge_triples(graph: Graph) -> list[Triple]:
@@ -50,6 +58,7 @@ def edge_triples(graph: Graph) -> list[Triple]:
 def triples_of(graph: Graph, root_concept: bool = False) -> Triples:
     """The concepts come first, in order. With `root_concept`, roots match only if alike."""
     items = [(node, concept_label(concept), node) for node, concept in enumerate(graph.concepts)]
-    items.append((0, (TOP, items[0][1][1] if root_concept else "top"), 0))
+    root = Label(TOP, concept_label(graph.concepts[0]).value) if root_concept else ROOT
+    items.append((0, root, 0))
     items += dict.fromkeys(edge_triples(graph))
     return Triples(len(graph.concepts), items)

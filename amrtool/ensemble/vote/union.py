@@ -25,13 +25,13 @@ class Voter(NamedTuple):
 
 @lru_cache(maxsize=16384)
 def _lemma_label(label: Label) -> Label:
-    return "lemma", lemma(label[1] or "")
+    return Label("lemma", lemma(label.value or ""))
 
 
 def _clues(triples: Triples) -> dict[Triple, int]:
     clues = dict.fromkeys(triples.items, _WHOLE)
     for node, label, _ in triples.items:
-        if label[0] == INSTANCE:
+        if label.relation == INSTANCE:
             clues[node, _lemma_label(label), node] = _SAME_LEMMA
     return clues
 
