@@ -15,6 +15,10 @@ _GUIDELINE_ROLES = DATE_ROLES | frozenset(
 _LEGACY_ROLES = frozenset(
     ":compared-to :cause :cost :employed-by :meaning :role :subset :superset".split()
 )
+_RELATIONAL_FRAMES = frozenset(
+    "cause-01 contrast-01 mean-01 include-91 instead-of-91 regardless-91 "
+    "rate-entity-91 correlate-91".split()
+)
 
 
 def _is_arg(role: str) -> bool:
@@ -119,6 +123,25 @@ def legacy_role(view: View, edge: Edge) -> str:
 def unknown_role(view: View, edge: Edge) -> str:
     """A role is not in the AMR guidelines. Every `:prep-x` and `:conj-x` passes."""
     return f"{edge[1]} is not a role of the guidelines"
+
+
+def is_relational(concept: str) -> bool:
+    return concept in _RELATIONAL_FRAMES or bool(re.fullmatch(r"(have|be)-.*-91", concept))
+
+
+@rule(
+    WARNING,
+    "node",
+    is_relational,
+    bad="(f / flood-01 :ARG1-of (c / cause-01))",
+    good="(f / flood-01 :ARG1-of (c / cause-01 :ARG0 (s / storm)))",
+)
+def empty_relation(view: View, node: int) -> str | bool:
+    """A frame that only stands for a relation (`cause-01`, `contrast-01`, `include-91`,
+    `have-…-91`, ...) has no edge, or just the one that it hangs from. As the root it may have one
+    argument, for a sentence that begins with "But" or "So"."""
+    is_empty = view.degrees[node] < (2 if node else 1)
+    return is_empty and f"{view.concepts[node]} relates nothing"
 
 
 @rule(WARNING, "node", is_predicate, bad="(s / swim-42)", good="(s / swim-01)")
