@@ -60,8 +60,9 @@ def _spanning_tree(root: int, branches: Sequence[Edge], openers: Container[int])
     exits: dict[int, list[tuple[int, int, int]]] = {}
     for index, (parent, _, target) in enumerate(branches):
         if isinstance(target, int):
-            exits.setdefault(parent, []).append((int(index not in openers), index, target))
-            exits.setdefault(target, []).append((2, index, parent))
+            cost = 0 if index in openers else 1
+            exits.setdefault(parent, []).append((cost, index, target))
+            exits.setdefault(target, []).append((cost + 2, index, parent))
     opened_by: dict[int, int] = {}
     frontier = [(0, -1, root)]
     while frontier:
