@@ -7,22 +7,31 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from amrtool.corpus.graph import Graph
+from amrtool.corpus.support import parse_support
 from amrtool.corpus.syntax import GraphError, parse
 
 # What stands for a graph that could not be made. Its record says so with `::placeholder`.
 PLACEHOLDER = "(a / amr-empty)"
 
-# A sentence runs to the end of its line, whatever it holds. Other values stop at the next key.
+# Values that quote a sentence or a graph run to the end of their line. Others stop at the next key.
 _METADATA_LINE = re.compile(r"^[^\S\n]*#+[^\S\n]*(::.*)", re.MULTILINE)
-_FIELD = re.compile(r"::(snt|tok)(?!\S)(.*)|::(\S+)((?:\s++(?!::)\S++)*)")
+_FIELD = re.compile(r"::(snt|tok|support)(?!\S)(.*)|::(\S+)((?:\s++(?!::)\S++)*)")
+
+
+def read_fields(comments: str) -> list[tuple[str, str]]:
+    """Return the `::key value` pairs in comment lines."""
+    return [
+        (text_key or key, (text or value).strip())
+        for line in _METADATA_LINE.findall(comments)
+        for text_key, text, key, value in _FIELD.findall(line)
+    ]
 
 
 def read_metadata(comments: str) -> dict[str, str]:
-    """Return the `::key value` pairs in comment lines. A repeated key keeps its first value."""
+    """A repeated key keeps its first value."""
     metadata: dict[str, str] = {}
-    for line in _METADATA_LINE.findall(comments):
-        for text_key, text, key, value in _FIELD.findall(line):
-            metadata.setdefault(text_key or key, (text or value).strip())
+    for key, value in read_fields(comments):
+        metadata.setdefault(key, value)
     return metadata
 
 
@@ -51,7 +60,10 @@ class Record(NamedTuple):
 
     @classmethod
     def of(cls, metadata: Mapping[str, str | None], graph_text: str) -> "Record":
-        comments = metadata_lines(metadata)
+        return cls.under(metadata_lines(metadata), graph_text)
+
+    @classmethod
+    def under(cls, comments: str, graph_text: str) -> "Record":
         return cls(f"{comments}{graph_text}\n", len(comments))
 
     @property
@@ -65,6 +77,11 @@ class Record(NamedTuple):
     @property
     def sentence(self) -> str | None:
         return sentence_of(self.metadata)
+
+    @property
+    def support(self) -> dict[tuple[str, str, str], float]:
+        """The share of the vote for each (variable, role, target), from `merge --support`."""
+        return parse_support(self.metadata.get("support", ""))
 
     @property
     def is_placeholder(self) -> bool:
