@@ -87,6 +87,14 @@ class Checker:
     def errors_only(self) -> "Checker":
         return Checker(self.profile, self.rules, {"warnings", *self.ignored})
 
+    def without(self, rules: Iterable[str]) -> "Checker":
+        return Checker(self.profile, self.rules, {*rules, *self.ignored}, self.frames)
+
+    @property
+    def graph_rules(self) -> set[str]:
+        """The rules in force that concern the graph, and not the record's text."""
+        return {name for name in self.rules if RULES[name].scope != "record"}
+
     def lifted_errors(self) -> list[str]:
         """Return the error rules of the profile that are switched off."""
         own = (r.name for r in RULES.values() if r.profile == self.profile and r.severity == ERROR)
