@@ -10,8 +10,9 @@ from amrtool.corpus.files import FileName, Source, read, read_string, records_of
 from amrtool.corpus.pairing import Pairing
 from amrtool.corpus.record import Record
 from amrtool.ensemble.merge import Merger
-from amrtool.ensemble.reliability import resolve_weights
 from amrtool.ensemble.select import Selector
+from amrtool.ensemble.survey import survey
+from amrtool.ensemble.weights import parse_weights
 from amrtool.errors import AmrToolError
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.report import Report
@@ -85,9 +86,10 @@ def select(
         raise AmrToolError("gold goes with the oracle method, and only with it")
     checker = Checker(ignore=ignore)
     with Pairing(candidates, gold, pair_by, systems) as pairing:
-        shares = resolve_weights(weights, pairing, checker, jobs) if method == "consensus" else None
+        given = parse_weights(weights) if method == "consensus" else None
+        electorate, checker = survey(pairing, checker, given)
         choice = (prefer_valid, field, highest, min_agreement)
-        selector = Selector(pairing.names, checker.errors_only(), method, shares, *choice)
+        selector = Selector(pairing.names, checker.errors_only(), method, electorate, *choice)
         yield from filter(None, (each.record for each in ordered_map(selector, pairing, jobs)))
 
 
@@ -96,6 +98,8 @@ def merge(
     method: Literal["vote", "graphene", "graphene-smatch"] = "vote",
     weights: Weights = "auto",
     threshold: float | None = None,
+    min_agreement: float = 0,
+    support: bool = False,
     ignore: Sequence[str] = (),
     pair_by: PairBy = None,
     systems: int | None = None,
@@ -105,8 +109,9 @@ def merge(
     _require(method, "vote", "graphene", "graphene-smatch")
     checker = Checker(ignore=ignore)
     with Pairing(candidates, None, pair_by, systems) as pairing:
-        shares = resolve_weights(weights, pairing, checker, jobs) if method == "vote" else None
-        merger = Merger(checker, method, shares, threshold)
+        given = parse_weights(weights) if method == "vote" else None
+        electorate, checker = survey(pairing, checker, given)
+        merger = Merger(checker, method, electorate, threshold, min_agreement, support)
         yield from filter(None, (each.record for each in ordered_map(merger, pairing, jobs)))
 
 

@@ -1,30 +1,19 @@
-"""What `select` and `merge` share: weights, writing the outcomes, and the summary."""
+"""What `select` and `merge` share: writing the outcomes and the summary."""
 
 from collections import Counter
 from collections.abc import Iterable
 from typing import IO
 
-from amrtool.checks.checker import Checker
 from amrtool.cli.console import progress, say
-from amrtool.corpus.pairing import Pairing
 from amrtool.ensemble.outcome import Outcome
 from amrtool.words import count_of
 
 
-def system_weights(
-    given: str, pairing: Pairing, checker: Checker, jobs: int | None
-) -> list[float] | None:
-    from amrtool.ensemble.reliability import MIN_SAMPLE, resolve_weights
-
-    weights = resolve_weights(given, pairing, checker, jobs)
-    if weights:
-        say(
-            "weights: "
-            + ", ".join(f"{n} {w:.2f}" for n, w in zip(pairing.names, weights, strict=True))
-        )
-    elif given == "auto" and len(pairing.names) > 1:
-        say(f"weights: equal, as fewer than {MIN_SAMPLE} sentences say too little")
-    return weights
+def as_percentage(min_agreement: float) -> float:
+    if not 0 < min_agreement <= 1:
+        return min_agreement
+    say(f"agreement runs from 0 to 100, so --min-agreement is taken as {100 * min_agreement:g}")
+    return 100 * min_agreement
 
 
 def write_outcomes(out: IO[str], outcomes: Iterable[Outcome], total: int | None, verb: str) -> None:

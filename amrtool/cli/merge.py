@@ -27,9 +27,13 @@ def merge(
             min=0.01,
             max=1,
             metavar="X",
-            help="The share of the vote that a triple needs. [default: 0.33; graphene: 0.5]",
+            help="The share of the vote that a triple needs. [default: 0.335; graphene: 0.5]",
         ),
     ] = None,
+    min_agreement: options.MinAgreement = 0,
+    support: Annotated[
+        bool, Option("--support", help="Add each node's and edge's share of the vote.")
+    ] = False,
     beams: Annotated[
         int, Option(min=1, metavar="N", help="Beams for assemble. The paper has 5; 1 is fastest.")
     ] = 1,
@@ -52,10 +56,12 @@ def merge(
       amrtool merge preds*.amr > merged.amr
       cat preds*.amr | amrtool merge --model ens
     """
-    from amrtool.cli.ensembling import system_weights, write_outcomes
+    from amrtool.cli.ensembling import as_percentage, write_outcomes
     from amrtool.cli.inputs import open_pairing, parse_shard, shard_range
     from amrtool.cli.settings import validity_checker
     from amrtool.ensemble.merge import Merger
+    from amrtool.ensemble.survey import survey
+    from amrtool.ensemble.weights import parse_weights
     from amrtool.parallel import ordered_map
 
     show_notes()
@@ -65,6 +71,8 @@ def merge(
     is_baseline = chosen.startswith("graphene")
     if is_baseline and weights not in ("auto", "equal"):
         raise AmrToolError(f"--method {chosen} takes no --weights")
+    if support and chosen != "vote":
+        raise AmrToolError(f"--method {chosen} takes no --support")
     if model:
         from amrtool.cli.extra import require_models
 
@@ -77,8 +85,11 @@ def merge(
     checker, part = validity_checker(ignore), parse_shard(shard)
 
     with product(output) as out, open_pairing(files, None, pair_by, systems) as pairing:
-        shares = None if is_baseline else system_weights(weights, pairing, checker, jobs)
-        merger = Merger(checker, chosen, shares, threshold)
+        votes = None if is_baseline else parse_weights(weights)
+        electorate, checker = survey(pairing, checker, votes)
+        merger = Merger(
+            checker, chosen, electorate, threshold, as_percentage(min_agreement), support
+        )
         rows = shard_range(part, len(pairing))
         groups = map(pairing.__getitem__, rows)
         outcomes = (

@@ -46,7 +46,20 @@ Systems = Annotated[
 ]
 Weights = Annotated[
     str,
-    Option(metavar="auto|equal|W,W,...", help="Each system's vote. auto estimates reliability."),
+    Option(
+        metavar="auto|equal|W,W,...",
+        help="Each system's vote. auto is equal, but for systems that are plainly outclassed.",
+    ),
+]
+MinAgreement = Annotated[
+    float,
+    Option(
+        min=0,
+        max=100,
+        metavar="X",
+        show_default=False,
+        help="Leave out the sentences whose ::agreement, a mean Smatch, is under X.",
+    ),
 ]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="Seed for what is random.")]
 Device = Annotated[

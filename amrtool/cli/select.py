@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from typer import Option
 
 from amrtool.cli import options
-from amrtool.cli.console import product, say, show_notes
+from amrtool.cli.console import product, show_notes
 from amrtool.errors import AmrToolError
 
 
@@ -33,16 +33,7 @@ def select(
     prefer_valid: Annotated[
         bool, Option(help="Put every valid candidate before any invalid one.")
     ] = True,
-    min_agreement: Annotated[
-        float,
-        Option(
-            min=0,
-            max=100,
-            metavar="X",
-            show_default=False,
-            help="Leave out sentences whose graph has a mean Smatch under X against the others.",
-        ),
-    ] = 0,
+    min_agreement: options.MinAgreement = 0,
     ignore: options.Ignore = None,
     pair_by: options.PairBy = None,
     systems: options.Systems = None,
@@ -64,10 +55,12 @@ def select(
       cat preds*.amr | amrtool select --model ens
       amrtool select preds*.amr --min-agreement 90
     """
-    from amrtool.cli.ensembling import system_weights, write_outcomes
+    from amrtool.cli.ensembling import as_percentage, write_outcomes
     from amrtool.cli.inputs import open_pairing, parse_shard, shard_range
     from amrtool.cli.settings import validity_checker
     from amrtool.ensemble.select import Selector
+    from amrtool.ensemble.survey import survey
+    from amrtool.ensemble.weights import parse_weights
     from amrtool.parallel import ordered_map
 
     show_notes()
@@ -92,15 +85,14 @@ def select(
     ):
         if bool(given) != needed:
             raise AmrToolError(f"--method {chosen} {'needs' if needed else 'takes no'} {option}")
-    if 0 < min_agreement <= 1:
-        min_agreement *= 100
-        say(f"agreement runs from 0 to 100, so --min-agreement is taken as {min_agreement:g}")
+    min_agreement = as_percentage(min_agreement)
     checker, part = validity_checker(ignore), parse_shard(shard)
 
     with product(output) as out, open_pairing(files, gold, pair_by, systems) as pairing:
-        shares = system_weights(weights, pairing, checker, jobs) if chosen == "consensus" else None
+        votes = parse_weights(weights) if chosen == "consensus" else None
+        electorate, checker = survey(pairing, checker, votes)
         choice = (prefer_valid, field or "perplexity", highest, min_agreement)
-        selector = Selector(pairing.names, checker.errors_only(), chosen, shares, *choice)
+        selector = Selector(pairing.names, checker.errors_only(), chosen, electorate, *choice)
         rows = shard_range(part, len(pairing))
         if model:
             hardware = choose_device(device, precision, batch_tokens)

@@ -1,24 +1,24 @@
 """Merge each sentence's candidates into one graph."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from amrtool.checks.checker import Checker
+from amrtool.checks.checker import WAIVER, Checker
 from amrtool.checks.repair import repair
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.pairing import Group
 from amrtool.corpus.record import PLACEHOLDER, Record
+from amrtool.corpus.support import format_support
 from amrtool.corpus.syntax import MAX_BYTES, MAX_DEPTH, GraphError
 from amrtool.ensemble.graphene import graphene
-from amrtool.ensemble.outcome import Outcome, show_agreement
-from amrtool.ensemble.panel import Panel
-from amrtool.ensemble.vote.search import vote
-from amrtool.ensemble.vote.tally import BAR
+from amrtool.ensemble.heading import heading
+from amrtool.ensemble.outcome import BELOW_AGREEMENT, Outcome, show_agreement
+from amrtool.ensemble.panel import PLAIN, Electorate, Panel
+from amrtool.ensemble.vote.result import THRESHOLD, Vote, vote
 
 Method = Literal["vote", "graphene", "graphene-smatch", "assemble"]
+BASELINES = ("graphene", "graphene-smatch")
 
 
 @dataclass(frozen=True)
@@ -27,72 +27,90 @@ class Merger:
 
     checker: Checker
     method: Method = "vote"
-    weights: Sequence[float] | None = None
+    electorate: Electorate = PLAIN
     threshold: float | None = None
+    min_agreement: float = 0
+    support: bool = False
 
     def __call__(self, group: Group) -> Outcome:
         panel = self.panel(group)
         if not panel.candidates:
-            return self.finish(panel, None)
-        if self.method in ("graphene", "graphene-smatch"):
+            return self.placeholder(panel)
+        if self.method in BASELINES:
             by_smatch = self.method == "graphene-smatch"
             return self.finish(panel, graphene(panel, by_smatch, self.threshold or 0.5))
-        return self.finish(panel, self.vote(panel))
+        voted = self.vote(panel)
+        return self.finish(panel, voted.graph, voted=voted)
 
     def panel(self, group: Group) -> Panel:
         """Where no candidate can be read, those whose syntax can be restored stand in."""
-        weights = self.weights or [1] * len(group.candidates)
-        panel = Panel(group, self.checker, weights)
+        panel = Panel(group, self.checker, self.electorate)
         if not panel.candidates:
             restored = [
                 record and repair(record, self.checker).record for record in group.candidates
             ]
-            problems, panel = panel.problems, Panel(Group(restored), self.checker, weights)
+            problems, panel = panel.problems, Panel(Group(restored), self.checker, self.electorate)
             panel.problems, panel.restored = problems, bool(panel.candidates)
         return panel
 
-    def vote(self, panel: Panel) -> Graph:
-        return vote(panel, self.threshold or BAR)
+    def vote(self, panel: Panel) -> Vote:
+        return vote(panel, self.threshold or THRESHOLD)
 
-    def finish(self, panel: Panel, graph: Graph | None, note: str | None = None) -> Outcome:
+    def placeholder(self, panel: Panel) -> Outcome:
+        if self.min_agreement:
+            return Outcome.of(panel, None, [BELOW_AGREEMENT])
+        own = {"merged-by": self.method, "placeholder": "no readable candidate"}
+        record = Record.under(heading(panel.group.present, own, is_verbatim=False), PLACEHOLDER)
+        return Outcome.of(panel, record, ["with a placeholder: no readable candidate"])
+
+    def finish(
+        self, panel: Panel, graph: Graph, note: str | None = None, voted: Vote | None = None
+    ) -> Outcome:
         """Make a merged graph valid, and a record with the metadata that still holds."""
-        metadata = {**_identity(panel.group), "merged-by": self.method, "fallback": note}
-        if graph is None:
-            record = Record.of(metadata | {"placeholder": "no readable candidate"}, PLACEHOLDER)
-            return Outcome(record, panel.problems, ["with a placeholder: no readable candidate"])
-
         best = panel.ranking[0]
-        text, cured = format_graph(graph), ["syntax"] * panel.restored
-        if graph is panel.candidates[best].graph:
-            source = panel.records[best]
-            text = source.text[source.start :].rstrip()
-            if "~" in text:  # its alignment marks count these tokens
-                metadata["tok"] = source.metadata.get("tok")
-        record = Record.of({}, text)
+        source = panel.records[best] if graph is panel.candidates[best].graph else None
+        text = source.text[source.start :].rstrip() if source else format_graph(graph)
         try:
-            if not self.method.startswith("graphene") and not self.checker.is_valid(graph):
-                record, changes = repair(record, self.checker)
-                cured += [change.rule for change in changes]
-                graph = record.graph()
-            elif len(graph.concepts) > MAX_DEPTH or len(text) > MAX_BYTES // 4:
-                graph = record.graph()
+            graph, text, cured = self._made_valid(panel, graph, text)
         except GraphError:  # the merged graph is past a limit that each candidate keeps
-            if graph is panel.candidates[best].graph:
+            if source:
                 raise
             return self.finish(panel, panel.candidates[best].graph, "best candidate")
-        metadata["repaired"] = ",".join(dict.fromkeys(cured))
-        metadata["agreement"] = show_agreement(panel.agreement(panel.candidate(graph)))
-        events = [f"repaired for {rule}" for rule in dict.fromkeys(cured)]
-        return Outcome(Record.of(metadata, record.text.rstrip()), panel.problems, events)
 
+        events = [f"repaired for {rule}" for rule in cured]
+        agreement = panel.agreement(panel.candidate(graph)) if len(panel.candidates) > 1 else None
+        if (agreement or 0) < self.min_agreement:
+            return Outcome.of(panel, None, [BELOW_AGREEMENT])
+        own = {
+            WAIVER: self._waivers(panel, graph),
+            "merged-by": self.method,
+            "fallback": note,
+            "repaired": ",".join(cured),
+            "agreement": show_agreement(agreement),
+        }
+        if source and "~" in text and "snt" in source.metadata:  # its alignment marks count these
+            own["tok"] = source.metadata.get("tok")
+        if voted and self.support:
+            own["support"] = format_support(graph, voted.support(graph))
+        comments = heading(list(panel.records.values()), own, bool(source) and not cured)
+        return Outcome.of(panel, Record.under(comments, text), events)
 
-def _identity(group: Group) -> dict[str, str | None]:
-    """Take the wording that most candidates share, and the first id that comes with it."""
-    found = [record.metadata for record in group.present]
-    key = "snt" if any(metadata.get("snt") for metadata in found) else "tok"
-    wordings = Counter(filter(None, (metadata.get(key) for metadata in found)))
-    sentence = max(wordings, key=wordings.__getitem__, default=None)
-    ids = [
-        (metadata.get(key) != sentence, metadata["id"]) for metadata in found if metadata.get("id")
-    ]
-    return {"id": min(ids, key=lambda pair: pair[0])[1] if ids else None, key: sentence}
+    def _made_valid(self, panel: Panel, graph: Graph, text: str) -> tuple[Graph, str, list[str]]:
+        """Return the graph as repaired, its text, and the rules that were cured."""
+        record, cured = Record.of({WAIVER: " ".join(panel.waived)}, text), []
+        if panel.restored:
+            cured.append("syntax")
+        if self.method not in BASELINES and not self.checker.is_valid(graph, record):
+            record, changes = repair(record, self.checker)
+            cured += [change.rule for change in changes]
+            graph = record.graph()
+        elif len(graph.concepts) > MAX_DEPTH or len(text) > MAX_BYTES // 4:
+            record.graph()
+        return graph, record.text[record.start :].rstrip(), list(dict.fromkeys(cured))
+
+    def _waivers(self, panel: Panel, graph: Graph) -> str:
+        """Keep the candidates' waivers, but not those that the merged graph has no use for."""
+        if not panel.waived:
+            return ""
+        broken = {fault.rule.name for fault in self.checker.faults(graph)}
+        return ", ".join(sorted(panel.waived - (self.checker.graph_rules - broken)))

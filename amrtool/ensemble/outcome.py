@@ -1,8 +1,13 @@
 """What an ensembler makes of one sentence."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from amrtool.corpus.record import Record
+
+if TYPE_CHECKING:
+    from amrtool.ensemble.panel import Panel
+
+BELOW_AGREEMENT = "below --min-agreement, left out"
 
 
 class Outcome(NamedTuple):
@@ -14,6 +19,11 @@ class Outcome(NamedTuple):
     record: Record | None
     problems: list[str]
     events: list[str]
+
+    @classmethod
+    def of(cls, panel: "Panel", record: Record | None, events: list[str]) -> "Outcome":
+        stock = ["stock answers to failure set aside" for _ in panel.stock]
+        return cls(record, panel.problems, events + stock)
 
 
 def show_agreement(agreement: float | None) -> str:

@@ -1,7 +1,8 @@
-"""One sentence's readable candidates, and how well they agree."""
+"""One sentence's usable candidates, and how well they agree."""
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from amrtool.checks.checker import Checker
 from amrtool.checks.rule import ERROR, Fault
@@ -10,6 +11,7 @@ from amrtool.corpus.graph import Graph
 from amrtool.corpus.pairing import Group
 from amrtool.corpus.record import Record
 from amrtool.corpus.syntax import GraphError
+from amrtool.ensemble.stock import KNOWN, Shape, is_stock, shape_of
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.solver import Aligner, Alignment
 from amrtool.metrics.triples import triples_of
@@ -18,51 +20,96 @@ from amrtool.metrics.triples import triples_of
 WORK_LIMIT = 50_000_000
 
 
+class Electorate(NamedTuple):
+    """What is known of the systems from the whole corpus.
+
+    `weights` is None for the methods that have none. `without_wiki` are the systems that never
+    write `:wiki`, and `stock` the shapes of their answers to failure. With `fuller_leads`, ties
+    go by size before they go to the earliest input.
+    """
+
+    weights: Sequence[float] | None = None
+    without_wiki: frozenset[int] = frozenset()
+    stock: frozenset[Shape] = KNOWN
+    fuller_leads: bool = False
+
+
+PLAIN = Electorate()
+
+
 class Candidate:
     """A distinct graph. Systems that wrote the same text share one."""
 
-    def __init__(self, graph: Graph, aligner: Aligner) -> None:
+    def __init__(self, graph: Graph, aligner: Aligner, abstains: bool = False) -> None:
         self.graph, self.triples = graph, triples_of(graph)
         self.encoded = aligner.encode(self.triples)
         self.faults: list[Fault] | None = None
+        self.writes_wiki = not abstains or self.links > 0
 
-    @property
+    @cached_property
     def arguments(self) -> int:
         return sum(family(role) == ":ARG" for _, role, _ in self.graph.edges)
 
+    @cached_property
+    def links(self) -> int:
+        return sum(label.relation == ":wiki" for _, label, _ in self.triples.items)
+
 
 class Panel:
-    """`candidates` and `records` are keyed by system, in input order, and hold the readable."""
+    """`candidates` and `records` are keyed by system, in input order, and hold the usable."""
 
-    def __init__(
-        self, group: Group, checker: Checker, weights: Sequence[float] | None = None
-    ) -> None:
+    def __init__(self, group: Group, checker: Checker, electorate: Electorate = PLAIN) -> None:
         self.group, self.checker, self.aligner = group, checker, Aligner(WORK_LIMIT)
+        self.electorate = electorate
         self.records: dict[int, Record] = {}
         self.candidates: dict[int, Candidate] = {}
         self.problems: list[str] = []
         self.unproven = 0
         self.restored = False  # whether the candidates had to have their syntax restored
         self._f1: dict[tuple[Candidate, Candidate], float] = {}
-        by_text: dict[str, Candidate] = {}
-        for system, record in enumerate(group.candidates):
-            if record and not record.is_placeholder:
-                text = record.text[record.start :].rstrip()
-                try:
-                    if text not in by_text:
-                        by_text[text] = Candidate(record.graph(), self.aligner)
-                except GraphError as error:
-                    self.problems.append(record.describe(error))
-                else:
-                    self.records[system], self.candidates[system] = record, by_text[text]
-        self._weighted = weights is not None
+        self._read()
+        self.stock = self._dismiss_stock()
+        weights = electorate.weights
         given = {system: weights[system] if weights else 1 for system in self.candidates}
         total = sum(given.values())
         self.weights = {s: w / total if total else 1 / len(given) for s, w in given.items()}
 
+    def _read(self) -> None:
+        known: dict[tuple[str, bool], Candidate] = {}
+        for system, record in enumerate(self.group.candidates):
+            if record and not record.is_placeholder:
+                abstains = system in self.electorate.without_wiki
+                key = record.text[record.start :].rstrip(), abstains
+                try:
+                    if key not in known:
+                        known[key] = Candidate(record.graph(), self.aligner, abstains)
+                except GraphError as error:
+                    self.problems.append(record.describe(error))
+                else:
+                    self.records[system], self.candidates[system] = record, known[key]
+
+    def _dismiss_stock(self) -> list[int]:
+        """Take out the systems that gave their stock answer to failure, and return them."""
+        shapes, graphs = self.electorate.stock, [c.graph for c in self.candidates.values()]
+        suspects = {s: c.graph for s, c in self.candidates.items() if shape_of(c.graph) in shapes}
+        if not suspects:
+            return []
+        # A stock record may come with another sentence, so the others' is asked first.
+        records = sorted(self.records.items(), key=lambda item: item[0] in suspects)
+        sentence = Group([record for _, record in records]).sentence or ""
+        stock = [s for s, graph in suspects.items() if is_stock(graph, graphs, sentence, shapes)]
+        for system in stock:
+            del self.candidates[system], self.records[system]
+        return stock
+
+    @property
+    def sentence(self) -> str | None:
+        return Group([*self.records.values(), *self.group.candidates]).sentence
+
     def candidate(self, graph: Graph) -> Candidate:
         """Prepare another graph for comparison with the candidates."""
-        return Candidate(graph, self.aligner)
+        known = (other for other in self.candidates.values() if other.graph is graph)
+        return next(known, None) or Candidate(graph, self.aligner)
 
     def align(self, one: Candidate, other: Candidate) -> Alignment:
         alignment = self.aligner.align(one.encoded, other.encoded)
@@ -70,10 +117,13 @@ class Panel:
         return alignment
 
     def f1(self, one: Candidate, other: Candidate) -> float:
+        """Return the Smatch of two graphs; without `:wiki`, if either abstains on that."""
         if one is other:
             return 100.0
         if (one, other) not in self._f1:
-            sizes = len(one.triples.items), len(other.triples.items)
+            sizes = [len(one.triples.items), len(other.triples.items)]
+            if not (one.writes_wiki and other.writes_wiki):
+                sizes = [sizes[0] - one.links, sizes[1] - other.links]
             f1 = Counts(self.align(one, other).matched, *sizes).f1
             self._f1[one, other] = self._f1[other, one] = f1
         return self._f1[one, other]
@@ -90,24 +140,34 @@ class Panel:
 
     @cached_property
     def ranking(self) -> list[int]:
-        """The systems, best supported first.
-
-        Two candidates agree with each other equally, so agreement cannot rank them. Given
-        weights, the one with more nodes, then arguments, leads: parsers tend to leave things out.
-        """
-        two = self._weighted and len(set(self.candidates.values())) == 2
+        """The systems, best supported first. Parsers tend to leave things out, hence `fullness`."""
 
         def rank(system: int) -> tuple[float, ...]:
-            candidate = self.candidates[system]
-            fullness = (-candidate.triples.nodes, -candidate.arguments) if two else ()
-            return -self.expected_f1(candidate), *fullness
+            candidate, fullness = self.candidates[system], (0, 0)
+            if self.electorate.fuller_leads:
+                fullness = -candidate.triples.nodes, -candidate.arguments
+            return -self.expected_f1(candidate), *fullness, not candidate.writes_wiki
 
         return sorted(self.candidates, key=rank)
+
+    @cached_property
+    def distinct(self) -> list[tuple[Candidate, float]]:
+        """Each graph once, best supported first, with the weight of all who wrote it."""
+        weights: dict[Candidate, float] = {}
+        for system in self.ranking:
+            candidate = self.candidates[system]
+            weights[candidate] = weights.get(candidate, 0) + self.weights[system]
+        return list(weights.items())
 
     def faults(self, candidate: Candidate) -> list[Fault]:
         if candidate.faults is None:
             candidate.faults = self.checker.faults(candidate.graph)
         return candidate.faults
+
+    @cached_property
+    def waived(self) -> set[str]:
+        """The rules that any candidate's record waives."""
+        return set[str]().union(*map(self.checker.waived, self.records.values()))
 
     def is_valid(self, system: int) -> bool:
         faults = self.faults(self.candidates[system])

@@ -8,8 +8,8 @@ from typing import Literal
 from amrtool.checks.checker import Checker
 from amrtool.corpus.pairing import Group
 from amrtool.corpus.record import PLACEHOLDER, Record
-from amrtool.ensemble.outcome import Outcome, show_agreement
-from amrtool.ensemble.panel import Panel
+from amrtool.ensemble.outcome import BELOW_AGREEMENT, Outcome, show_agreement
+from amrtool.ensemble.panel import PLAIN, Electorate, Panel
 from amrtool.errors import AmrToolError
 from amrtool.metrics.scoring import gold_graph
 
@@ -23,7 +23,7 @@ class Selector:
     names: Sequence[str]
     checker: Checker
     method: Method = "consensus"
-    weights: Sequence[float] | None = None
+    electorate: Electorate = PLAIN
     prefer_valid: bool = True
     field: str = "perplexity"
     highest: bool = False
@@ -34,7 +34,7 @@ class Selector:
         return self.choose(panel, self.merits(panel))
 
     def panel(self, group: Group) -> Panel:
-        return Panel(group, self.checker, self.weights)
+        return Panel(group, self.checker, self.electorate)
 
     def merits(self, panel: Panel) -> dict[int, float]:
         """Score each system's candidate; higher is better."""
@@ -83,22 +83,25 @@ class Selector:
         else:
             winner = next((s for s, record in enumerate(group.candidates) if record), 0)
             agreement = None
-        events += ["with an unproven alignment"] * bool(panel.unproven)
+        if panel.unproven:
+            events.append("with an unproven alignment")
         if (agreement or 0) < self.min_agreement:
-            return Outcome(None, panel.problems, [*events, "below --min-agreement, left out"])
+            return Outcome.of(panel, None, [*events, BELOW_AGREEMENT])
         if not ranking or not panel.is_valid(winner):
-            events.append("invalid" if ranking else "with no readable candidate")
+            events.append("invalid" if ranking else "with no usable candidate")
 
         record = group.candidates[winner]
         if record is None:  # only gold has this sentence
             assert group.gold
             about = {"id": group.gold.id, "snt": group.gold.sentence, "placeholder": "no candidate"}
-            return Outcome(Record.of(about, PLACEHOLDER), panel.problems, events)
+            return Outcome.of(panel, Record.of(about, PLACEHOLDER), events)
         metadata = {
-            **({} if record.sentence else {"snt": group.sentence}),
+            **({} if record.sentence else {"snt": panel.sentence}),
             **(notes or {}).get(winner, {}),
             "selected-by": self.method,
             "selected-from": " ".join(self.names[winner].split()),
             "agreement": show_agreement(agreement),
         }
-        return Outcome(record.with_metadata(metadata), panel.problems, events)
+        if winner in panel.stock:
+            metadata["placeholder"] = "a parser's stock answer to failure"
+        return Outcome.of(panel, record.with_metadata(metadata), events)

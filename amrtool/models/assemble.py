@@ -27,12 +27,12 @@ def assemble(
         hypotheses = dict(zip(prompts, found, strict=True))
         for panel in panels:
             if not panel.candidates:
-                yield merger.finish(panel, None)
+                yield merger.placeholder(panel)
                 continue
             graph, note = _choose(hypotheses.get(panel, []), reader, panel)
             if panel not in briefings:
                 note = "unanimous"
-            outcome = merger.finish(panel, graph or merger.vote(panel), note)
+            outcome = merger.finish(panel, graph or merger.vote(panel).graph, note)
             outcome.events.extend([_EVENTS[note]] if note else [])
             outcome.events.extend(briefings[panel].events if panel in briefings else [])
             yield outcome

@@ -5,8 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from amrtool.ensemble.panel import Panel
-from amrtool.ensemble.vote.search import vote
-from amrtool.ensemble.vote.tally import BAR
+from amrtool.ensemble.vote.result import vote
 from amrtool.models.checkpoint import Model
 from amrtool.models.linearization import Tokens
 
@@ -33,7 +32,7 @@ def is_disputed(panel: Panel) -> bool:
 
 def voted(model: Model, panel: Panel) -> list[Tokens]:
     """Return the vote merge, for a model that was trained to be given it first."""
-    return [model.linearizer.graph(vote(panel, BAR))] if model.manifest.get("with_vote") else []
+    return [model.linearizer.graph(vote(panel).graph)] if model.manifest.get("with_vote") else []
 
 
 def brief(model: Model, panel: Panel) -> Briefing:

@@ -1,145 +1,132 @@
-"""The connected subgraph of the union that gains most from the votes."""
+"""The coherent graph that gains most from the votes, avoiding the faults that they can avoid.
 
-import heapq
-from collections.abc import Set
+The search starts from the best-supported candidate. Each step adopts one choice from another.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from amrtool.checks.view import family, role_number
+from amrtool.checks.rule import ERROR, Fault
 from amrtool.corpus.graph import Graph
-from amrtool.corpus.layout import lay_out
-from amrtool.ensemble.vote.tally import (
-    Part,
-    Tally,
-)
+from amrtool.ensemble.vote.coherence import Coherence
+from amrtool.ensemble.vote.tally import Part, Parts, Tally
+from amrtool.ensemble.vote.writing import Written, write
+
+# What a fault costs, in triples. An error that stays is repaired, which loses about one.
+ERROR_COST, WARNING_COST = 1.0, 0.5
+# Votes alone would let a few lesser parts outweigh a negation, which turns the whole meaning.
+_DECISIVE = 3.0
+_DECISIVE_ROLES = (":polarity", ":mode")
+_MAX_WORK = 20_000  # parts laid out and checked for one sentence
 
 
-class Decoding(NamedTuple):
-    """`concepts` and `edges` are the parts behind the graph's nodes and edges, in its order."""
-
-    graph: Graph
-    gain: float
-    concepts: list[Part]
-    edges: list[Part]
+class _Trial(NamedTuple):
+    parts: Parts
+    written: Written
+    faults: list[Fault]
+    merit: float
 
 
-class _Rivals:
-    """Keeps apart the edges that are alternatives to each other.
+class Decoder:
+    """A part gains what its chance has over `threshold`. `faults_of` gives the faults to avoid."""
 
-    Two edges with one source and role, or between the same two nodes, may stand together only if
-    some voter has both.
-    """
+    def __init__(
+        self,
+        tally: Tally,
+        chances: Mapping[Part, float],
+        threshold: float,
+        faults_of: Callable[[Graph], list[Fault]],
+    ) -> None:
+        self.tally, self.faults_of, self.coherence = tally, faults_of, Coherence(tally)
+        self.threshold = threshold
+        self.gains = {part: chance - threshold for part, chance in chances.items()}
+        self.wanted = sum(part.bit for part, gain in self.gains.items() if gain > 0)
+        for part in tally.parts:
+            if part.relation in _DECISIVE_ROLES:
+                self._decide(part)
 
-    def __init__(self) -> None:
-        self._voters: dict[object, int] = {}
+    def decode(self) -> Written:
+        return self._avoid_faults(self._climb(self.coherence.candidates[0]))
 
-    def admit(self, part: Part) -> bool:
-        source, (role, value), target = part.triple
-        keys: list[object] = [(source, role)] if role != ":mod" or value is not None else []
-        if value is None:
-            keys.append((source, target) if source < target else (target, source))
-        shared = [self._voters.get(key, -1) & part.voters for key in keys]
-        if all(shared):
-            self._voters.update(zip(keys, shared, strict=True))
-        return all(shared)
-
-
-def decode(tally: Tally, barred: Set[Part], required: Set[Part]) -> Decoding | None:
-    """Grow a tree along the best edges, cut the branches that lose, and add what else gains.
-
-    A re-entrancy needs half of the vote, since keeping both sides of a dispute games the metric.
-    """
-    concepts: dict[int, Part] = {}
-    for node, options in tally.concepts.items():
-        for option in options:
-            if option not in barred:
-                concepts[node] = option
-                break
-    root = max(
-        (node for node in tally.roots if node in concepts),
-        key=tally.roots.__getitem__,
-        default=None,
-    )
-    if root is None:
-        return None
-
-    rivals = _Rivals()
-    gains = {node: part.share - tally.bar for node, part in concepts.items()}
-    attributes: list[Part] = []
-    links: list[Part] = []
-    exits: dict[int, list[tuple[float, int, int, int]]] = {node: [] for node in concepts}
-    for part in tally.edges:
-        source, _, target = part.triple
-        if part in barred or source not in concepts or target not in concepts:
-            continue
-        if not part.is_attribute:
-            lead = part.share + (part in required)
-            for near, far in ((source, target), (target, source)):
-                # A node that does not pay for itself is no bridge to prefer.
-                cost = -round(lead + min(0, concepts[far].share - tally.bar), 9)
-                exits[near].append((cost, len(links), near, far))
-            links.append(part)
-        elif part in required or (part.share > tally.bar and rivals.admit(part)):
-            attributes.append(part)
-            gains[source] += part.share - tally.bar
-
-    parents: dict[int, tuple[int, Part]] = {}
-    frontier = list(exits[root])
-    heapq.heapify(frontier)
-    while frontier:
-        _, index, near, far = heapq.heappop(frontier)
-        if far != root and far not in parents and rivals.admit(links[index]):
-            parents[far] = near, links[index]
-            for way in exits[far]:
-                if way[3] not in parents:
-                    heapq.heappush(frontier, way)
-
-    cut = set()
-    for node, (parent, part) in reversed(parents.items()):
-        gain = gains[node] + part.share - tally.bar
-        if gain > 1e-9 or part in required:
-            gains[parent] += gain
+    def _decide(self, part: Part) -> None:
+        """A negation or mode stands or falls by the majority of those who have its node, and on a
+        tie by the best supported of them. It is no reason to keep the node."""
+        concepts = self.tally.concepts[part.source]
+        ballots = [ballot for ballot in self.tally.ballots if ballot.parts & concepts]
+        lead = round(2 * part.share - sum(ballot.weight for ballot in ballots), 9)
+        if lead > 0 or (lead == 0 and ballots[0].parts & part.bit):
+            self.gains[part] += _DECISIVE
+            self.wanted |= part.bit
+            for concept in self.tally.each(concepts):
+                self.gains[concept] -= _DECISIVE
         else:
-            cut.add(node)
-    kept, rivals = {root}, _Rivals()
-    edges = []
-    for node, (parent, part) in parents.items():
-        if parent in kept and node not in cut:
-            kept.add(node)
-            edges.append(part)
-    edges += [part for part in attributes if part.triple[0] in kept]
-    for part in edges:
-        rivals.admit(part)
+            self.gains[part] -= _DECISIVE
+            self.wanted &= ~part.bit
 
-    gain, in_tree = gains[root] + tally.roots[root], set(edges)
-    for part in links:
-        ends = {part.triple[0], part.triple[2]}
-        if part.share < max(tally.bar, 0.5) - 1e-9 and part not in required:
-            continue
-        if part not in in_tree and ends <= kept:
-            # On a tie, a second edge into a node may be another voter's alternative to the first.
-            fits = all(part.voters & parents[end][1].voters for end in ends - {root})
-            if (fits or part.share > 0.5 + 1e-9 or part in required) and rivals.admit(part):
-                edges.append(part)
-                gain += part.share - tally.bar
-    edges = _in_reading_order(edges)
-    graph, nodes, order = lay_out(
-        root,
-        {node: concepts[node].spelling for node in kept},
-        [part.branch for part in edges],
-        {index for index, part in enumerate(edges) if part.opens},
-    )
-    return Decoding(graph, gain, [concepts[node] for node in nodes], [edges[i] for i in order])
+    def _improvement(self, before: Parts, after: Parts) -> float:
+        changed = self.tally.each(before ^ after)
+        return round(sum(self.gains[p] if p.bit & after else -self.gains[p] for p in changed), 9)
+
+    def _steps(self, parts: Parts, part: Part) -> Iterator[Parts]:
+        """Yield the coherent graphs that differ in a part: one for each candidate that does."""
+        for donor in self.coherence.candidates:
+            if (donor ^ parts) & part.bit and (step := self.coherence.adopt(parts, part, donor)):
+                yield step
+
+    def _climb(self, parts: Parts) -> Parts:
+        """Add the parts that gain and drop those that lose, wherever the whole step gains."""
+        before, wanted = None, self.wanted & ~self.tally.wiki
+        while parts != before:
+            before = parts
+            for part in self.tally.each(parts ^ wanted):
+                if (parts ^ wanted) & part.bit:
+                    parts = self._best_step(parts, part)
+        return parts
+
+    def _best_step(self, parts: Parts, part: Part) -> Parts:
+        gains = {step: self._improvement(parts, step) for step in self._steps(parts, part)}
+        for step in sorted(gains, key=gains.__getitem__, reverse=True):
+            if gains[step] > 0 and self.coherence.is_connected(step):
+                return step
+        return parts
+
+    def _avoid_faults(self, start: Parts) -> Written:
+        """For each fault in turn, take the best step that changes a part which it concerns."""
+
+        def attempt(parts: Parts) -> _Trial:
+            written = write(self.tally, parts, self.threshold)
+            faults = self.faults_of(written.graph)
+            merit = self._improvement(start, parts) - _cost(faults)
+            return _Trial(parts, written, faults, round(merit, 9))
+
+        best, settled = attempt(start), 0
+        attempts = _MAX_WORK // len(self.tally.parts)
+        while settled < len(best.faults) and attempts > 0:
+            trials = [best]
+            for step in self._ways_out(best, best.faults[settled])[:attempts]:
+                trials.append(attempt(step))
+            attempts -= len(trials)
+            better = max(trials, key=lambda trial: trial.merit)
+            settled += better is best
+            best = better
+        return best.written
+
+    def _ways_out(self, trial: _Trial, fault: Fault) -> list[Parts]:
+        """Return the steps that might end a fault and are worth it, the cheapest first."""
+        graph, nodes = trial.written.graph, trial.written.nodes
+        ends = {fault.node, *(graph.edges[index][2] for index in fault.edges)}
+        at_fault = self.coherence.nodes[nodes[fault.node]]
+        concerned = at_fault.edges & ~trial.parts
+        for end in ends:
+            if isinstance(end, int):
+                concerned |= self.coherence.nodes[nodes[end]].concepts & trial.parts
+        for index in fault.edges:
+            concerned |= trial.written.edges[index].bit & trial.parts
+        steps = (s for part in self.tally.each(concerned) for s in self._steps(trial.parts, part))
+        losses = {step: -self._improvement(trial.parts, step) for step in steps}
+        worthwhile = (step for step in losses if losses[step] < _cost(trial.faults))
+        return sorted(filter(self.coherence.is_connected, worthwhile), key=losses.__getitem__)
 
 
-def _in_reading_order(edges: list[Part]) -> list[Part]:
-    """Keep the voters' order, but with each node's operands ascending."""
-    edges = sorted(edges, key=lambda part: part.position)
-    places: dict[int, list[int]] = {}
-    for place, part in enumerate(edges):
-        if family(part.branch[1]) in (":op", ":snt"):
-            places.setdefault(part.branch[0], []).append(place)
-    for own in places.values():
-        operands = sorted((edges[place] for place in own), key=lambda p: role_number(p.branch[1]))
-        for place, part in zip(own, operands, strict=True):
-            edges[place] = part
-    return edges
+def _cost(faults: list[Fault]) -> float:
+    return sum(ERROR_COST if fault.rule.severity == ERROR else WARNING_COST for fault in faults)

@@ -1,108 +1,114 @@
-"""Count the votes of aligned candidates, and price each part of the union graph."""
+"""The parts of the union graph, and the votes for each.
 
-from collections.abc import Sequence
+A set of parts is an integer with a bit for each part, since the search compares many such sets.
+"""
 
-from amrtool.checks.view import DATE_ROLES
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
 from amrtool.corpus.graph import Edge
-from amrtool.ensemble.vote.union import Voter
-from amrtool.metrics.triples import Label, Triple, edge_triples
+from amrtool.ensemble.vote.union import Placement
+from amrtool.metrics.triples import INSTANCE, ROOT, Triple, concept_label, edge_triples
 
-# A triple raises the expected Smatch if its chance of being right is over half that Smatch, which
-# is so from about a third of the vote.
-BAR = 0.33
-
-_DATE_PARTS = DATE_ROLES | {":time"}
+Parts = int
+WIKI = ":wiki"
 
 
 class Part:
-    """A concept or an edge of the union graph, spelt as its best-supported voter spells it."""
+    """A concept, the root mark, an attribute or an edge, spelt as its first voter spells it."""
 
-    __slots__ = ("branch", "opens", "position", "share", "spelling", "triple", "voters")
+    # These concern edges and attributes.
+    branch: Edge  # as written, between union nodes
+    opens: bool  # whether that branch defines its target
+    position: tuple[int, ...]  # sorts it among its siblings
+    spelling: str  # of a concept
 
-    def __init__(self, triple: Triple) -> None:
-        self.triple, self.share = triple, 0.0
-        self.voters = 0  # a bit for each
-        self.spelling = ""  # of a concept
-        self.branch: Edge = (0, "", 0)  # an edge as written, between union nodes
-        self.opens = False
-        self.position: tuple[int, ...] = ()  # sorts an edge among its siblings
+    def __init__(self, triple: Triple, bit: Parts) -> None:
+        self.source, (self.relation, self.value), self.target = triple
+        self.bit, self.share = bit, 0.0
+        self.is_concept, self.is_edge = self.relation == INSTANCE, self.relation[0] == ":"
 
-    @property
-    def is_attribute(self) -> bool:
-        return self.triple[1][1] is not None
+
+class Ballot(NamedTuple):
+    """One candidate's share of the vote, and its parts."""
+
+    weight: float
+    parts: Parts
 
 
 class Tally:
-    """`voters` come best supported first. `precedence` lists them in input order."""
+    """The candidates come best supported first, and so do `ballots`.
 
-    def __init__(self, voters: Sequence[Voter], bar: float, precedence: Sequence[int]) -> None:
-        self.bar = bar
-        self.everyone = (1 << len(voters)) - 1
-        self.roots: dict[int, float] = {}
-        concepts: dict[Triple, Part] = {}
-        edges: dict[Triple, Part] = {}
-        for rank, (candidate, weight, nodes) in enumerate(voters):
-            graph, bit = candidate.graph, 1 << rank
-            self.roots[nodes[0]] = self.roots.get(nodes[0], 0) + weight
-            labels: list[Label] = [label for _, label, _ in candidate.triples.items[: len(nodes)]]
-            for node, label, spelling in zip(nodes, labels, graph.concepts, strict=True):
-                if not (part := concepts.get((node, label, node))):
-                    part = concepts[node, label, node] = Part((node, label, node))
-                    part.spelling = spelling
-                part.share += weight
-                part.voters |= bit
-            elder: dict[int, tuple[int, ...]] = {}  # by parent, its last branch's position
-            for index, (source, label, target) in enumerate(edge_triples(graph)):
-                triple = nodes[source], label, nodes[target]
-                parent, role, value = graph.branches[index]
-                if not (part := edges.get(triple)):
-                    part = edges[triple] = Part(triple)
-                    value = nodes[value] if isinstance(value, int) else value
-                    part.branch, part.opens = (nodes[parent], role, value), graph.opens(index)
-                    part.position = (*elder.get(parent, (-1,)), rank, index) if rank else (index,)
-                if not part.voters & bit:
-                    part.share += weight
-                    part.voters |= bit
-                if part.branch[0] == nodes[parent]:
-                    elder[parent] = part.position
-        # Best first; the sort is stable, so ties go to the best-supported voter.
-        self.concepts: dict[int, list[Part]] = {}
-        for part in sorted(concepts.values(), key=lambda part: -round(part.share, 9)):
-            self.concepts.setdefault(part.triple[0], []).append(part)
-        self.edges = sorted(edges.values(), key=lambda part: -round(part.share, 9))
-        self.required: set[Part] = set()
-        self.barred: set[Part] = set()
-        self._keep_units_whole(precedence)
+    For each union node there are its `concepts`, its `outgoing` edges and attributes, and the
+    `attachments` from which the candidates hang it.
+    """
 
-    def _keep_units_whole(self, precedence: Sequence[int]) -> None:
-        """Take all of a name or a date from one voter, so that none is invented."""
-        units: dict[int, list[Part]] = {}
-        for part in self.edges:
-            source, (role, _), _ = part.triple
-            kinds = [concept.spelling for concept in self.concepts[source]]
-            if (role[:3] == ":op" and "name" in kinds) or (
-                role in _DATE_PARTS and "date-entity" in kinds
-            ):
-                units.setdefault(source, []).append(part)
-        for node, parts in units.items():
-            concept = self.concepts[node][0]
-            is_unit = concept.spelling in ("name", "date-entity")
-            bits = [1 << rank for rank in precedence if concept.voters >> rank & 1]
-            if not is_unit:  # the node is something else, to which a name's words do not belong
-                others = sum(
-                    c.voters
-                    for c in self.concepts[node]
-                    if c.spelling not in ("name", "date-entity")
-                )
-                self.barred.update(part for part in parts if not part.voters & others)
-                continue
-            donor = max(
-                bits,
-                key=lambda bit: round(sum(p.share - self.bar for p in parts if p.voters & bit), 9),
-            )
-            for part in parts:
-                (self.required if part.voters & donor else self.barred).add(part)
-                if part.voters & donor and not part.is_attribute:  # a weekday, a season, ...
-                    self.barred.update(
-                        c for c in self.concepts[part.triple[2]] if not c.voters & donor
-                    )
+    def __init__(self, placements: Sequence[Placement]) -> None:
+        size = 1 + max(max(placement.nodes) for placement in placements)
+        self.concepts, self.outgoing, self.attachments = [0] * size, [0] * size, [0] * size
+        self.wiki: Parts = 0
+        self.parts: list[Part] = []
+        self.by_triple: dict[Triple, Part] = {}
+        self.ballots = [self._cast(rank, placement) for rank, placement in enumerate(placements)]
+        for link in self.each(self.wiki):
+            link.share /= self._turnout(link, placements) or 1
+
+    def each(self, parts: Parts) -> Iterator[Part]:
+        while parts:
+            part = self.parts[parts.bit_length() - 1]
+            parts ^= part.bit
+            yield part
+
+    def share_of(self, triple: Triple) -> float:
+        return self.by_triple[triple].share if triple in self.by_triple else 0
+
+    def _add(self, triple: Triple) -> Part:
+        part = self.by_triple[triple] = Part(triple, 1 << len(self.parts))
+        self.parts.append(part)
+        if part.is_concept:
+            self.concepts[part.source] |= part.bit
+        elif part.relation == WIKI and part.value is not None:
+            self.wiki |= part.bit
+        elif part.is_edge:
+            self.outgoing[part.source] |= part.bit
+        return part
+
+    def _cast(self, rank: int, placement: Placement) -> Ballot:
+        candidate, weight, nodes = placement
+        graph, known = candidate.graph, self.by_triple
+        triple = nodes[0], ROOT, nodes[0]
+        own = [known.get(triple) or self._add(triple)]
+        for node, concept in zip(nodes, graph.concepts, strict=True):
+            if not (part := known.get(triple := (node, concept_label(concept), node))):
+                part = self._add(triple)
+                part.spelling = concept
+            own.append(part)
+
+        edges = []
+        elder: dict[int, tuple[int, ...]] = {}  # by parent, its last branch's position
+        for index, (source, label, target) in enumerate(edge_triples(graph)):
+            parent, role, value = graph.branches[index]
+            if not (part := known.get(triple := (nodes[source], label, nodes[target]))):
+                part = self._add(triple)
+                part.branch = nodes[parent], role, nodes[value] if isinstance(value, int) else value
+                part.opens = graph.opens(index)
+                part.position = (*elder.get(parent, (-1,)), rank, index) if rank else (index,)
+            if part.branch[0] == nodes[parent]:
+                elder[parent] = part.position
+            edges.append(part)
+        for node, opener in zip(nodes, graph.openers, strict=True):
+            self.attachments[node] |= (edges[opener] if opener >= 0 else own[0]).bit
+
+        parts = 0
+        for part in {*own, *edges}:
+            part.share += weight
+            parts |= part.bit
+        return Ballot(weight, parts)
+
+    def _turnout(self, link: Part, placements: Sequence[Placement]) -> float:
+        """Return the weight of those who have a link's node, and write `:wiki` at all."""
+        return sum(
+            placement.weight
+            for placement, ballot in zip(placements, self.ballots, strict=True)
+            if placement.candidate.writes_wiki and ballot.parts & self.concepts[link.source]
+        )

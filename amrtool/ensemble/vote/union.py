@@ -15,7 +15,7 @@ _WHOLE, _SAME_LEMMA = 2, 1
 _WORK_LIMIT = 3_000_000
 
 
-class Voter(NamedTuple):
+class Placement(NamedTuple):
     """A candidate, its share of the vote, and the union node of each of its nodes."""
 
     candidate: Candidate
@@ -36,7 +36,7 @@ def _clues(triples: Triples) -> dict[Triple, int]:
     return clues
 
 
-def align_jointly(weighted: Sequence[tuple[Candidate, float]]) -> list[Voter]:
+def align_jointly(weighted: Sequence[tuple[Candidate, float]]) -> list[Placement]:
     """Add the candidates one by one, best supported first; then realign each to all the others."""
     aligner = Aligner(_WORK_LIMIT)
     clues = [_clues(candidate.triples) for candidate, _ in weighted]
@@ -72,4 +72,4 @@ def align_jointly(weighted: Sequence[tuple[Candidate, float]]) -> list[Voter]:
                 nodes[node], size = size, size + 1
         placed[index] = nodes
         cast(index, 1)
-    return [Voter(*pair, nodes) for pair, nodes in zip(weighted, placed, strict=True)]
+    return [Placement(*pair, nodes) for pair, nodes in zip(weighted, placed, strict=True)]

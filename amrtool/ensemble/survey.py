@@ -1,0 +1,137 @@
+"""A first look at the systems, over a sample of the sentences.
+
+It finds their stock answers, who writes `:wiki`, the corpus's conventions, and their weights.
+"""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from amrtool.checks.checker import Checker
+from amrtool.checks.conventions import MIN_GRAPHS, Census, Convention
+from amrtool.corpus.pairing import Pairing
+from amrtool.ensemble.panel import Electorate, Panel
+from amrtool.ensemble.stock import KNOWN, Shape, is_unrelated, shape_of
+from amrtool.ensemble.weights import MIN_SENTENCES, Weights, estimate_weights
+from amrtool.errors import AmrToolError
+
+SAMPLE = 200  # sentences, spread evenly
+_MAX_NODES = 20_000  # the sample ends early where its graphs are many or large
+_WIDE_SAMPLE = 4000
+_STOCK_USES = 3
+
+_log = logging.getLogger(__name__)
+
+
+def survey(
+    pairing: Pairing, checker: Checker, weights: Weights | None
+) -> tuple[Electorate, Checker]:
+    """Return what is known of the systems, and the rules that fit their corpus.
+
+    `weights` is None for a method that has none, and so no abstentions either.
+    """
+    panels = _sample(pairing, checker)
+    electorate = Electorate(stock=KNOWN | _stock_shapes(panels))
+    if electorate.stock != KNOWN:
+        panels = [Panel(panel.group, checker, electorate) for panel in panels]
+    _require_graphs(pairing, panels, checker, electorate)
+    if lifted := _lifted_rules(pairing, panels):
+        checker = checker.without(lifted)
+        panels = [Panel(panel.group, checker, electorate) for panel in panels]
+    if weights is None:
+        return electorate, checker
+    shares, without_wiki = _shares(weights, panels, pairing.names), _without_wiki(panels)
+    fuller_leads = len(pairing) >= MIN_SENTENCES
+    return Electorate(shares, without_wiki, electorate.stock, fuller_leads), checker
+
+
+def _sample(pairing: Pairing, checker: Checker) -> list[Panel]:
+    size, panels, nodes = min(len(pairing), SAMPLE), [], 0
+    # In this order, any beginning of the sample is spread over the corpus.
+    for index in sorted(range(size), key=lambda index: f"{index:08b}"[::-1]):
+        panels.append(Panel(pairing[index * len(pairing) // size], checker))
+        nodes += sum(candidate.triples.nodes for candidate in panels[-1].candidates.values())
+        if nodes > _MAX_NODES:
+            break
+    return panels
+
+
+def _stock_shapes(panels: Sequence[Panel]) -> frozenset[Shape]:
+    """Find the graphs that a system writes again and again, whatever the others make of it."""
+    uses: dict[tuple[int, Shape], set[frozenset[str]]] = {}
+    for panel in panels:
+        graphs = [candidate.graph for candidate in panel.candidates.values()]
+        for system, candidate in panel.candidates.items():
+            if shape := shape_of(candidate.graph):
+                others = frozenset(c for g in graphs if shape_of(g) != shape for c in g.concepts)
+                if others and is_unrelated(candidate.graph, graphs, panel.sentence or ""):
+                    uses.setdefault((system, shape), set()).add(others)
+    return frozenset(shape for (_, shape), seen in uses.items() if len(seen) >= _STOCK_USES)
+
+
+def _require_graphs(
+    pairing: Pairing, panels: Sequence[Panel], checker: Checker, electorate: Electorate
+) -> None:
+    """One failed parse is a parser's right. A whole file of them is the wrong file."""
+    for system, name in enumerate(pairing.names):
+        if any(system in panel.candidates for panel in panels):
+            continue
+        failures = 0
+        for group in pairing:
+            if group.candidates[system]:
+                panel = Panel(group, checker, electorate)
+                if system in panel.candidates:
+                    break
+                failures += 1
+        else:
+            if failures > 1:
+                raise AmrToolError(
+                    f"{name}: none of its {failures:,} records holds a usable graph; leave it out, "
+                    "or see what `amrtool check` says of it"
+                )
+
+
+def _lifted_rules(pairing: Pairing, panels: Sequence[Panel]) -> set[str]:
+    """A rule that seldom applies may need a wider look than the sample gives."""
+    found = _conventions(panels, least=1)
+    if found and len(pairing) > len(panels) and found != _conventions(panels):
+        groups = map(pairing.__getitem__, range(0, len(pairing), 1 + len(pairing) // _WIDE_SAMPLE))
+        found = _conventions(Panel(g, panels[0].checker, panels[0].electorate) for g in groups)
+    elif found:
+        found = _conventions(panels)
+    for rule, way in sorted(found):
+        _log.info(f"every input has the convention '{way}', so the rule {rule} is lifted")
+    return {convention.rule for convention in found}
+
+
+def _conventions(panels: Iterable[Panel], least: int = MIN_GRAPHS) -> set[Convention]:
+    """Return the conventions that every system has."""
+    censuses: defaultdict[int, Census] = defaultdict(Census)
+    for panel in panels:
+        for system, candidate in panel.candidates.items():
+            censuses[system].add(candidate.graph, panel.faults(candidate))
+    own = [census.conventions(least) for census in censuses.values()]
+    return set.intersection(*own) if own else set()
+
+
+def _without_wiki(panels: Sequence[Panel]) -> frozenset[int]:
+    links: Counter[int] = Counter()
+    for panel in panels:
+        links.update({system: candidate.links for system, candidate in panel.candidates.items()})
+    if not links.total():
+        return frozenset()
+    return frozenset(system for system in links if not links[system])
+
+
+def _shares(weights: Weights, panels: Sequence[Panel], names: Sequence[str]) -> list[float]:
+    if isinstance(weights, str):
+        weights = estimate_weights(panels, len(names)) if weights == "auto" else [1] * len(names)
+    if len(weights) != len(names):
+        raise AmrToolError(f"--weights has {len(weights)} numbers for {len(names)} systems")
+    shares = [weight / sum(weights) for weight in weights]
+    if len(set(shares)) > 1:
+        named = (f"{name} {share:.2f}" for name, share in zip(names, shares, strict=True))
+        _log.info(f"weights: {', '.join(named)}")
+    elif len(shares) > 1:
+        _log.info("weights: equal")
+    return shares

@@ -1,0 +1,79 @@
+"""The vote on one sentence, from its candidates to a graph and the support for each part."""
+
+from functools import partial
+from typing import NamedTuple
+
+from amrtool.checks.rule import ERROR, Fault
+from amrtool.corpus.graph import Graph, lemma
+from amrtool.corpus.support import Support
+from amrtool.ensemble.panel import Panel
+from amrtool.ensemble.vote.decode import Decoder
+from amrtool.ensemble.vote.tally import Part, Tally
+from amrtool.ensemble.vote.union import align_jointly
+from amrtool.metrics.triples import concept_label, edge_triples
+
+# A triple raises the expected Smatch if its chance of being right is over half that Smatch, which
+# is so from about a third of the vote. One vote of three falls just short.
+THRESHOLD = 0.335
+_UNFOUNDED = 0.1  # what a concept loses to a rival that the sentence has
+_WORD_START = 5
+
+
+class Vote(NamedTuple):
+    """`nodes` has the union node of each of the graph's variables."""
+
+    graph: Graph
+    tally: Tally
+    nodes: dict[str, int]
+
+    def support(self, graph: Graph) -> Support:
+        """Return the share of each part of the graph, or of a repair of it."""
+        nodes = [self.nodes.get(variable, -1) for variable in graph.variables]
+        share = self.tally.share_of
+        concepts = zip(nodes, map(concept_label, graph.concepts), nodes, strict=True)
+        edges = ((nodes[s], label, nodes[t]) for s, label, t in edge_triples(graph))
+        return Support(list(map(share, concepts)), list(map(share, edges)))
+
+
+def vote(panel: Panel, threshold: float = THRESHOLD) -> Vote:
+    """Where the vote bears out the best-supported candidate, its graph is the result."""
+    placements = align_jointly(panel.distinct)
+    tally = Tally(placements)
+    graph, nodes = placements[0].candidate.graph, placements[0].nodes
+    if len(placements) > 1:
+        chances = _chances(tally, panel.sentence or "")
+        written = Decoder(tally, chances, threshold, partial(_avoidable, panel)).decode()
+        if written.parts != tally.ballots[0].parts:
+            graph, nodes = written.graph, written.nodes
+    return Vote(graph, tally, dict(zip(graph.variables, nodes, strict=True)))
+
+
+def _chances(tally: Tally, sentence: str) -> dict[Part, float]:
+    """A part's chance is its share of the vote. The sentence breaks ties between concepts."""
+    chances, text = {part: part.share for part in tally.parts}, sentence.lower()
+    for concepts in tally.concepts:
+        if concepts.bit_count() > 1:
+            unfounded = [
+                concept
+                for concept in tally.each(concepts)
+                if lemma(concept.value or "")[:_WORD_START].rstrip("ey") not in text
+            ]
+            if len(unfounded) < concepts.bit_count():
+                for concept in unfounded:
+                    chances[concept] -= _UNFOUNDED
+    return chances
+
+
+def _avoidable(panel: Panel, graph: Graph) -> list[Fault]:
+    """A warning that most of the vote shares is the parsers' reading, not our doing."""
+
+    def is_shared(fault: Fault) -> bool:
+        sharing = (
+            weight
+            for candidate, weight in panel.distinct
+            if any(other.rule is fault.rule for other in panel.faults(candidate))
+        )
+        return sum(sharing) > 0.5 + 1e-9
+
+    faults = (f for f in panel.checker.faults(graph) if f.rule.name not in panel.waived)
+    return [fault for fault in faults if fault.rule.severity == ERROR or not is_shared(fault)]
