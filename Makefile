@@ -24,6 +24,7 @@ docs: .venv/all
 benchmarks: .venv/all
 	"$(BIN)/python" -m tests.benchmarks.speed
 	"$(BIN)/python" -m tests.benchmarks.quality
+	"$(BIN)/python" -m tests.benchmarks.doubt
 	"$(BIN)/python" -m tests.benchmarks.scale
 
 .venv/core: pyproject.toml

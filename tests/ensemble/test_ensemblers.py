@@ -104,7 +104,16 @@ def test_unanimous_valid_input_comes_back_unchanged():
     head = "# ::id 7 ::annotator me\n# ::snt A cat\n# ::tok A cat\n# ::alignments 0-1\n# ::perplexity 2\n"
     (record,) = amrtool.merge(*[read_string(head + graph)] * 3)
     assert record.text.endswith(f"\n{graph}\n")
-    assert list(record.metadata) == ["id", "snt", "merged-by", "tok", "agreement"]
+    assert list(record.metadata) == [
+        "id",
+        "snt",
+        "annotator",
+        "alignments",
+        "perplexity",
+        "merged-by",
+        "agreement",
+        "tok",
+    ]
 
 
 def test_a_shared_fault_is_repaired_unless_its_rule_is_lifted():
