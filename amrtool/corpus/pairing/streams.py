@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import groupby, islice, pairwise
 from statistics import median_low
 
-from amrtool.corpus.matching import REWORDED, Rows, mostly_has, sample, split_id
+from amrtool.corpus.pairing.matching import REWORDED, Rows, mostly_has, sample, split_id
 from amrtool.corpus.spool import ABSENT, Key, Spool
 from amrtool.errors import AmrToolError
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
 from amrtool.corpus.files import Source, records_of
-from amrtool.corpus.matching import REMEDY, Match, Rows, match, mostly_has
+from amrtool.corpus.pairing.matching import REMEDY, Match, Rows, match, mostly_has
+from amrtool.corpus.pairing.streams import Table, mostly_recur, split_stated, split_stream
 from amrtool.corpus.record import Record
 from amrtool.corpus.spool import ABSENT, Spool
-from amrtool.corpus.streams import Table, mostly_recur, split_stated, split_stream
 from amrtool.errors import AmrToolError
 from amrtool.words import count_of
 
