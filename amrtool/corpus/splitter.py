@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from amrtool.corpus.record import Record
-from amrtool.corpus.syntax import COMMENT, STRING
+from amrtool.corpus.syntax import COMMENT, STRING, is_failure
 from amrtool.errors import AmrToolError
 
 # A record over the parser's limit keeps its text. Past this size it cannot even be held.
@@ -96,7 +96,7 @@ def split_records(blocks: Iterable[str], file: str) -> Iterator[Record]:
                 draft.start, draft.indent = draft.size + len(indent), len(indent)
             bare = _STRING_OR_COMMENT.sub("_", text) if '"' in text or "#" in text else text
             draft.depth += bare.count("(") - bare.count(")")
-            draft.opened = draft.opened or text[0] == "("
+            draft.opened = draft.opened or text[0] == "(" or is_failure(text)
             draft.last_text, draft.loose = text, None
         piece = indent + comment + text + blanks
         draft.parts.append(piece)

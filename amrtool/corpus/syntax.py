@@ -34,6 +34,11 @@ class GraphError(AmrToolError):
         return self.message
 
 
+def is_failure(text: str) -> bool:
+    """Whether text is what a program prints in place of a graph that it could not make."""
+    return text.strip().lower() in ("none", "null", "nan")
+
+
 def without_comments(text: str, start: int) -> str:
     """Blank the comments inside and after a graph, so that offsets still hold."""
     if text.find("#", start) < 0:
@@ -131,7 +136,7 @@ def _explain(text: str, start: int, step: int, inside: bool) -> NoReturn:
     if step and not inside:
         fail(0, f"'{first}' stands after the end of the graph; is there a ')' too many before it?")
     if not step and first != "(":
-        if text[start:].strip().lower() in ("none", "null", "nan"):
+        if is_failure(text[start:]):
             fail(0, f"'{first}' stands in place of a graph; did the parser fail here?")
         fail(0, f"'{first}' is outside any graph; a graph starts with '(' and a comment with '#'")
     if step:

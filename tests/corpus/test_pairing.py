@@ -15,10 +15,14 @@ SENTENCES = [
 
 def system(name, numbers=range(60), ids="s{}", sentences=SENTENCES):
     """Each graph says which system wrote it, and for which sentence."""
+
+    def topic(n):
+        return sentences.index(sentences[n]) if sentences is REPEATING else n
+
     return [
         (f"# ::id {ids.format(n, n + 1)}\n" if ids else "")
         + (f"# ::snt {sentences[n]}\n" if sentences else "")
-        + f"(x / {name}-{n})\n\n"
+        + f"(x / {name}-{n} :ARG0 (y / who{topic(n)}) :ARG1 (z / what{topic(n)}))\n\n"
         for n in numbers
     ]
 
@@ -26,13 +30,13 @@ def system(name, numbers=range(60), ids="s{}", sentences=SENTENCES):
 def pair(*inputs, **options):
     with Pairing([read_string("".join(texts)) for texts in inputs], **options) as pairing:
         return [
-            [record and re.search(r"/ (\S+)\)|$", record.text)[1] for record in group.candidates]
+            [record and re.search(r"x / (\S+)|$", record.text)[1] for record in group.candidates]
             for group in pairing
         ]
 
 
 def expected(*systems):
-    names = [re.findall(r"/ (\S+)\)", "".join(texts)) for texts in systems]
+    names = [re.findall(r"x / (\S+)", "".join(texts)) for texts in systems]
     order = dict.fromkeys(name.split("-")[1] for own in names for name in own)
     return [
         [next((name for name in own if name.endswith(f"-{n}")), None) for own in names]
@@ -108,7 +112,7 @@ def test_systems_in_a_stream_are_found_whatever_the_length_of_gold(sizes, ids):
 
 
 def test_a_stated_number_of_systems_must_fit_the_ids():
-    with pytest.raises(AmrToolError, match="do not divide among 2"):
+    with pytest.raises(AmrToolError, match="are not 2 systems"):
         pair([text for name in "abcd" for text in system(name)], systems=2)
 
 
@@ -125,9 +129,19 @@ def test_one_system_with_repeated_sentences_stays_whole():
 def test_failed_parses_keep_their_places():
     stock, bare = system("b"), system("c")
     for n in (0, 1, 20, 41):
-        stock[n], bare[n] = system("b", [30])[0].replace("b-30", f"b-{n}"), "None\n\n"
+        stock[n], bare[n] = (
+            f"# ::id s41\n# ::snt {SENTENCES[41]}\n(x / dog :ARG0-of (b / bark-01))\n\n",
+            "None\n\n",
+        )
     stock[5] = stock[5].replace("# ::id s5\n", "")
-    rows = [[f"a-{n}", f"b-{n}", None if bare[n][0] == "N" else f"c-{n}"] for n in range(60)]
+    rows = [
+        [
+            f"a-{n}",
+            "dog" if "dog" in stock[n] else f"b-{n}",
+            None if bare[n][0] == "N" else f"c-{n}",
+        ]
+        for n in range(60)
+    ]
     assert pair(system("a"), stock, bare) == pair(system("a") + stock + bare) == rows
 
 
@@ -137,27 +151,90 @@ COUNTERS = [system("a", ids="{0}", sentences=None), system("b", ids="{1}", sente
 
 
 @pytest.mark.parametrize(
-    ("inputs", "remedy"),
+    "inputs",
     [
-        ([BARE[0] + BARE[1]], {"systems": 2}),
-        ([system("a") + BARE[1]], {"systems": 2}),
-        ([system("a"), TRANSLATED], {"pair_by": "id"}),
-        ([system("a") + TRANSLATED], {"pair_by": "id"}),
-        (COUNTERS, {"pair_by": "position"}),
-        (
-            [system("a", ids="s{0}", sentences=None), system("b", ids="s{1}", sentences=None)],
-            {"pair_by": "position"},
-        ),
-        ([system("a", range(30)), system("b", range(30, 60), sentences=None)], None),
-        ([system("a", [*range(30), *range(25, 60)]), system("b")], None),
-        ([BARE[0], BARE[1][1:]], None),
+        [system("a"), TRANSLATED],
+        [system("a") + TRANSLATED],
+        COUNTERS,
+        [system("a", ids="s{0}", sentences=None), system("b", ids="s{1}", sentences=None)],
     ],
 )
-def test_conflicting_or_absent_evidence_is_refused(inputs, remedy):
-    with pytest.raises(AmrToolError, match="--systems N"):
+def test_the_graphs_settle_what_the_keys_do_not(inputs):
+    assert pair(*inputs) == expected(*BARE)
+
+
+SHIFTED = [*range(20), *range(21, 26), 20, *range(26, 60)]
+SWAPPED = [{5: 50, 50: 5}.get(n, n) for n in range(60)]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "cause", "remedy"),
+    [
+        ([BARE[0] + BARE[1]], "--systems N", {"systems": 2}),
+        ([[text for texts in zip(*BARE, strict=True) for text in texts]], "--systems N", {"systems": 2}),
+        ([system("a") + BARE[1]], "--systems N", {"systems": 2}),
+        ([system("a", [*range(30), *range(25, 60)]), system("b")], "remove one", None),
+        ([BARE[0], BARE[1][1:]], "59 graphs against 60", None),
+        ([BARE[0], system("b", SHIFTED, None, None)], ":41: .* far better", None),
+        ([BARE[0], system("b", SWAPPED, None, None)], ":11: .* far better", None),
+        ([BARE[0], system("b", SHUFFLED, None, None)], "far better", None),
+        ([system("a", range(30), None), system("b", range(30, 60), None)], "not those of", None),
+    ],
+)  # fmt: skip
+def test_a_doubt_is_refused_with_a_remedy_that_works(inputs, cause, remedy):
+    with pytest.raises(AmrToolError, match=cause):
         pair(*inputs)
     if remedy:
         assert pair(*inputs, **remedy) == expected(*BARE)
+
+
+def test_a_stated_number_of_systems_must_fit_the_graphs():
+    with pytest.raises(AmrToolError, match="are not 2 systems"):
+        pair([*BARE[0], *BARE[1], *system("c", ids=None, sentences=None)], systems=2)
+
+
+@pytest.mark.parametrize("name", ["amreager", "camr", "jamr"])
+def test_the_weakest_parsers_pair_in_order_and_not_after_a_skip(name):
+    gold, parsed = (
+        [record.text[record.start :].strip() + "\n\n" for record in read(path)]
+        for path in (*data("old-parsers/dev-gold*"), *data(f"old-parsers/dev-{name}*"))
+    )
+
+    def counted(texts):
+        return read_string("".join(f"# ::id {n}\n{text}" for n, text in enumerate(texts)))
+
+    with Pairing([counted(parsed)], counted(gold)) as pairing:
+        assert all(group.candidates[0].number == group.gold.number for group in pairing)
+    for skipped in (0, 200, 390):
+        with pytest.raises(AmrToolError, match="far better"):
+            Pairing([counted(parsed[:skipped] + parsed[skipped + 1 :])], counted(gold))
+
+
+def test_a_reworded_file_without_its_last_record_loses_no_other():
+    (gold,), (parsed,) = data("mixed-parsers/gold.amr"), data("mixed-parsers/amreager.amr")
+    with Pairing([list(read(parsed))[:-1]], gold) as pairing:
+        assert [g.candidates[0] and g.candidates[0].number for g in pairing] == [
+            *range(1, 159),
+            None,
+        ]
+
+
+def test_any_file_pairs_with_itself():
+    chance = random.Random(0)
+    odd = [
+        "(x / odd)\n\n",
+        "# ::id s1\n(x / odd)\n\n",
+        "# ::snt ?\n(x / y)\n\n",
+        "(a / amr-empty)\n\n",
+    ]
+    for _ in range(500):
+        ids, sentences = chance.choice(["s{}", None]), chance.choice([SENTENCES, REPEATING, None])
+        texts = system("a", chance.choices(range(8), k=chance.randint(1, 20)), ids, sentences)
+        for at in chance.sample(range(len(texts)), len(texts) // 2):
+            texts[at] = chance.choice([texts[at], *odd])
+        records = read_string("".join(texts))
+        with Pairing([records], records) as pairing:
+            assert [group.candidates for group in pairing] == [[record] for record in records]
 
 
 @pytest.mark.parametrize("folder", ["five-seeds", "mixed-parsers", "clashing-ids", "no-ids"])

@@ -1,7 +1,8 @@
 """Find the records that belong together: the one way that all commands do it.
 
-`streams` tells apart the systems in an input. `matching` proposes how each pairs with the sentences
-known so far, `witness` objects where sentences or graphs disagree, and `groups` holds the result.
+In order: `streams` tells apart the systems in an input, by its `runs` and `blocks`. For each,
+`rules` takes the first pairing from `matching` to which the `witness` does not object. `groups`
+joins them, and `doubts` looks again at the records that are left alone.
 """
 
 from amrtool.corpus.pairing.groups import Group, Pairing

@@ -1,16 +1,20 @@
-"""Find the records that belong together: the one way that all commands do it."""
+"""The groups of records that belong together, one for each sentence."""
 
 import logging
 from array import array
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Self
+from contextlib import suppress
+from typing import NamedTuple, Self, get_args
 
+from amrtool.choices import PairBy
 from amrtool.corpus.files import Source, records_of
-from amrtool.corpus.pairing.matching import REMEDY, Match, Rows, match, mostly_has
-from amrtool.corpus.pairing.streams import Table, mostly_recur, split_stated, split_stream
+from amrtool.corpus.pairing import doubts
+from amrtool.corpus.pairing.evidence import Evidence, Rows, mostly_has
+from amrtool.corpus.pairing.rules import Match, match
+from amrtool.corpus.pairing.runs import Table
+from amrtool.corpus.pairing.streams import split, split_stated
 from amrtool.corpus.record import Record
-from amrtool.corpus.spool import ABSENT, Spool
+from amrtool.corpus.spool import ABSENT
 from amrtool.errors import AmrToolError
 from amrtool.words import count_of
 
@@ -39,161 +43,168 @@ class Pairing(Sequence[Group]):
         self,
         sources: Sequence[Source],
         gold: Source | None = None,
-        pair_by: str | None = None,
+        pair_by: PairBy | None = None,
         systems: int | None = None,
     ) -> None:
-        if pair_by not in (None, "id", "sentence", "position"):
+        if pair_by not in (None, *get_args(PairBy)):
             raise AmrToolError(f"cannot pair by '{pair_by}'; choose id, sentence or position")
         if not sources:
             raise AmrToolError("no input to pair")
-        self._spool = Spool()
+        self._evidence, self._pair_by = Evidence(), pair_by
         self.names: list[str] = []
+        self._systems: list[Rows] = []
+        self._matches: list[Match] = []
+        self._left_out: list[int] = []
         try:
-            self._gold = None if gold is None else self._store(gold)
-            tables = [
-                table
-                for source in sources
-                for table in self._tables(self._store(source), len(sources), pair_by, systems)
-            ]
+            self._gold = range(0) if gold is None else self._evidence.extend(records_of(gold))
+            inputs = [self._evidence.extend(records_of(source)) for source in sources]
+            tables = [table for rows in inputs for table in self._split(rows, len(inputs), systems)]
             if systems and len(self.names) != systems:
                 raise AmrToolError(f"--systems is {systems}, but {len(self.names)} were found")
-            self._join(tables, pair_by)
+            self._join(tables)
+            if not (systems or pair_by):
+                self._check(tables, is_alone=len(inputs) == 1)
         except BaseException:
-            self._spool.close()
+            self._evidence.close()
             raise
+        _log.info(self._summary(side_by_side=len(tables) < len(self.names)))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._spool.close()
+        self._evidence.close()
 
     def __len__(self) -> int:
         return len(self._order)
 
     def __getitem__(self, index: int) -> Group:  # type: ignore[override]
-        row = self._order[index]
-        numbers = (system[row] if row < len(system) else ABSENT for system in self._systems)
-        return Group(
-            [None if number == ABSENT else self._spool[number] for number in numbers],
-            None if self._gold is None else self._spool[self._gold[row]],
-        )
+        place, spool = self._order[index], self._evidence
+        rows = (system[place] for system in self._systems)
+        gold = spool[self._gold[place]] if self._gold else None
+        return Group([None if row == ABSENT else spool[row] for row in rows], gold)
 
     def __iter__(self) -> Iterator[Group]:
         return map(self.__getitem__, range(len(self)))
 
-    def _store(self, source: Source) -> range:
-        return self._spool.extend(records_of(source))
-
-    def _tables(
-        self, rows: range, inputs: int, pair_by: str | None, systems: int | None
-    ) -> list[Table]:
+    def _split(self, rows: Rows, inputs: int, systems: int | None) -> list[Table]:
         """Split an input into its systems, and name them."""
-        spool, gold = self._spool, self._gold or range(0)
-        # Sentences that recur are no sign of several systems if they may recur in gold too.
-        is_like_gold = len(rows) == len(gold) and (
-            not mostly_has(gold, spool.sentence_key) or mostly_recur(gold, spool.sentence_key)
-        )
-        is_in_step = pair_by == "position" and (inputs > 1 or len(rows) == len(gold))
-        if systems and inputs == 1:
-            tables = split_stated(spool, rows, systems, gold)
-        elif systems == inputs or is_like_gold or is_in_step:
+        is_in_step = self._pair_by == "position" and (inputs > 1 or len(rows) == len(self._gold))
+        if systems == inputs or is_in_step:
             tables = [[rows]]
+        elif systems and inputs == 1:
+            tables = split_stated(self._evidence, rows, self._gold, systems)
         else:
-            tables = split_stream(spool, rows, inputs == 1 or bool(gold), pair_by, gold)
-        name, count = spool[rows[0]].file, sum(map(len, tables))
+            tables = split(self._evidence, rows, self._gold, is_alone=inputs == 1)
+        name, count = self._evidence[rows[0]].file, sum(map(len, tables))
         self.names += [name] if count == 1 else [f"{name}#{n + 1}" for n in range(count)]
         return tables
 
-    def _join(self, tables: list[Table], pair_by: str | None) -> None:
-        spool = self._spool
-        keys = (spool.sentence_key, spool.id_key)
-        best = max(tables, key=lambda t: (len(t[0]), *(mostly_has(t[0], key) for key in keys)))
-        lead = known = self._gold or best[0]
-        self._systems: list[Rows] = []
-        matches: list[Match] = []
-        unwanted = 0
-        for table in tables:
-            rows = table[0]
-            if rows is lead:
-                self._systems += table
-                continue
-            # Where the lead shares no kind of evidence with these rows, another system may.
-            witnesses = [
-                known,
-                *(s for s in self._systems if len(s) == len(known) and ABSENT not in s),
-            ]
-            sharing = (
-                w for w in witnesses for k in keys if mostly_has(w, k) and mostly_has(rows, k)
-            )
-            found = match(spool, next(sharing, known), rows, len(rows) == len(lead), pair_by)
-            matches.append(found)
-            if isinstance(found.places, range):
-                self._systems += table
-                continue
-            places = array("q", found.places)
-            new = [index for index, place in enumerate(places) if place == ABSENT]
-            if not pair_by:
-                self._refuse_copies(rows, [rows[index] for index in new])
-                if not self._gold and len(places) - len(new) < len(lead):
-                    taken = set(places)
-                    self._refuse_copies(lead, [r for at, r in enumerate(lead) if at not in taken])
-            if self._gold:
-                unwanted += len(new)
-            elif new:
-                for place, index in enumerate(new, start=len(known)):
-                    places[index] = place
-                known = array("q", [*known, *(rows[index] for index in new)])
-            self._systems += [_rearranged(system, places, len(known)) for system in table]
-
+    def _join(self, tables: list[Table]) -> None:
+        """Pair each table with gold, or else with the sentences of the longer tables."""
+        keys = self._evidence.sentence_key, self._evidence.id_key
+        lead = max(tables, key=lambda t: (len(t[0]), *(mostly_has(t[0], key) for key in keys)))
+        known = self._gold or lead[0]
+        placed: dict[int, Table] = {} if self._gold else {tables.index(lead): lead}
+        waiting = [number for number in range(len(tables)) if number not in placed]
+        for number in sorted(waiting, key=lambda number: -len(tables[number][0])):
+            table = tables[number]
+            found = self._match(known, [own[0] for own in placed.values()], table[0])
+            self._matches.append(found)
+            places = found.places
+            if not isinstance(places, range):
+                new = [row for row, at in zip(table[0], places, strict=True) if at == ABSENT]
+                if self._gold:
+                    self._left_out += new
+                elif new:
+                    known, moved, places = _inserted(known, table[0], places)
+                    placed = {n: _placed(own, moved, len(known)) for n, own in placed.items()}
+                table = _placed(table, places, len(known))
+            placed[number] = table
+        self._systems = [system for _, table in sorted(placed.items()) for system in table]
         self._order: Sequence[int] = range(len(known))
-        if not self._gold and any(not isinstance(found.places, range) for found in matches):
-            self._order = array("q", sorted(self._order, key=self._first_seen))
-        self._report(matches, unwanted, side_by_side=any(len(table) > 1 for table in tables))
+        if not self._gold and any(not isinstance(found.places, range) for found in self._matches):
+            self._order = array("q", sorted(self._order, key=lambda at: min(self._rows_at(at))))
 
-    def _refuse_copies(self, rows: Rows, unpaired: list[int]) -> None:
-        """A record that found no partner, and repeats another, may be the one that is meant."""
-        spool = self._spool
+    def _match(self, known: Rows, others: list[Rows], rows: Rows) -> Match:
+        """Where the known records lack the keys that these have, another system may have them."""
+        try:
+            return match(self._evidence, known, rows, self._pair_by)
+        except AmrToolError:
+            for other in others:
+                if other is not known and ABSENT not in other:
+                    with suppress(AmrToolError):
+                        return match(self._evidence, other, rows, self._pair_by)
+            raise
 
-        def identity(row: int) -> tuple[int, int]:
-            return spool.id_key(row), spool.sentence_key(row)
+    def _rows_at(self, place: int) -> list[int]:
+        return [system[place] for system in self._systems if system[place] != ABSENT]
 
-        # Without gold or an id, it may just be a repeated sentence that the others lack.
-        suspects = {
-            identity(r): r
-            for r in unpaired
-            if spool.id_key(r) or (self._gold and spool.sentence_key(r))
-        }
-        for row in rows if suspects else ():
-            if (copy := suspects.get(identity(row), row)) != row:
-                first, second = spool[min(row, copy)], spool[max(row, copy)]
+    def _check(self, tables: list[Table], is_alone: bool) -> None:
+        """Look again at the records that found no partner. With gold, a failed parse scores 0
+        wherever it goes, so that is no cause for doubt."""
+        evidence, gold = self._evidence, self._gold
+        is_whole = len(self._systems) > 1 and not any(ABSENT in s for s in self._systems)
+        lacking = [] if is_whole else [at for at in self._order if self._is_lacking(at)]
+        if gold:
+            lonely = [row for row in self._left_out if evidence.words(row)]
+        else:
+            lonely = [rows[0] for rows in map(self._rows_at, lacking) if len(rows) == 1]
+        for row in (row for found in self._matches for row in found.homeless):
+            if not gold or evidence.words(row):
                 raise AmrToolError(
-                    f"{second.place()}: this record has the id and sentence of the one at "
-                    f"{first.place()}, and only one has a partner; remove one, or {REMEDY}"
+                    f"{evidence.place(row)}: neither a key nor its neighbours tell which sentence "
+                    "this record belongs to; give it an ::id or ::snt"
                 )
+        for table in tables:
+            doubts.refuse_copies(evidence, table[0], set(lonely).intersection(lonely and table[0]))
+        if gold:
+            doubts.refuse_hidden_system(evidence, self._left_out, gold)
+        elif is_alone:
+            firsts = [min(self._rows_at(at)) for at in self._order[: doubts.MAX_SEARCHED]]
+            if not evidence.is_one_series(firsts):
+                doubts.refuse_hidden_system(evidence, firsts, firsts)
+        if gold or len(self._systems) > 1:
+            others = [gold[at] if gold else self._rows_at(at)[0] for at in lacking]
+            doubts.refuse_parted(evidence, lonely, others)
 
-    def _first_seen(self, row: int) -> int:
-        return min(s[row] for s in self._systems if row < len(s) and s[row] != ABSENT)
+    def _is_lacking(self, place: int) -> bool:
+        """Whether a system lacks a sentence, or the sentence has but one record in all."""
+        return len(self._rows_at(place)) < max(len(self._systems), 1 if self._gold else 2)
 
-    def _report(self, matches: list[Match], unwanted: int, side_by_side: bool) -> None:
-        ways = ["side by side"] * side_by_side
-        ways += [f"by {method}" for method in Counter(found.method for found in matches)]
-        held = sum(len(system) - system.count(ABSENT) for system in self._systems)
-        notes = [f"{count_of(len(self.names), 'system')} of {count_of(len(self), 'sentence')}"]
-        if ways:
-            notes[0] += f", paired {' and '.join(ways)}"
-        if reworded := sum(found.reworded for found in matches):
-            notes.append(f"{count_of(reworded, 'pair')} with the sentence reworded")
-        if missing := len(self) * len(self.names) - held:
-            notes.append(f"{count_of(missing, 'graph')} missing")
-        if unwanted:
-            notes.append(f"{count_of(unwanted, 'graph')} with no gold left out")
-        _log.info("; ".join(notes))
+    def _summary(self, side_by_side: bool) -> str:
+        ways = dict.fromkeys(f"by {found.method}" for found in self._matches)
+        summary = f"{count_of(len(self.names), 'system')} of {count_of(len(self), 'sentence')}"
+        if side_by_side or ways:
+            summary += ", paired " + " and ".join(["side by side", *ways] if side_by_side else ways)
+        counts = {
+            ("pair", "with the sentence reworded"): sum(found.reworded for found in self._matches),
+            ("graph", "missing"): sum(system.count(ABSENT) for system in self._systems),
+            ("graph", "with no gold left out"): len(self._left_out),
+        }
+        notes = (f"{count_of(n, noun)} {note}" for (noun, note), n in counts.items() if n)
+        return "; ".join([summary, *notes])
 
 
-def _rearranged(system: Rows, places: Sequence[int], size: int) -> Rows:
-    rows = array("q", [ABSENT]) * size
-    for number, place in zip(system, places, strict=True):
-        if place != ABSENT:
-            rows[place] = number
-    return rows
+def _inserted(known: Rows, rows: Rows, places: Rows) -> tuple[Rows, Rows, Rows]:
+    """Put each new sentence after that of the record before it.
+
+    Returns the sentences, and where the known ones and the records now stand among them.
+    """
+    after, keys = -1, []
+    for record, place in enumerate(places):
+        after = after if place == ABSENT else place
+        keys.append((after, record if place == ABSENT else -1))
+    old = [(place, -1) for place in range(len(known))]
+    order = {key: at for at, key in enumerate(sorted({*old, *keys}))}
+    merged = array("q", (known[place] if new < 0 else rows[new] for place, new in order))
+    return merged, [order[key] for key in old], [order[key] for key in keys]
+
+
+def _placed(table: Table, places: Rows, size: int) -> Table:
+    placed = [array("q", [ABSENT]) * size for _ in table]
+    for system, rows in zip(placed, table, strict=True):
+        for row, place in zip(rows, places, strict=True):
+            if place != ABSENT:
+                system[place] = row
+    return list(placed)

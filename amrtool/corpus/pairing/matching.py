@@ -1,201 +1,165 @@
-"""Match one system's records to the sentences already known, by the evidence that holds."""
+"""Propose how a system's records pair with the known sentences: by id, sentence, then position."""
 
 from array import array
-from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, pairwise, product
 
-from amrtool.corpus.spool import ABSENT, Key, Spool
-from amrtool.errors import AmrToolError
+from amrtool.corpus.pairing.evidence import (
+    FITS,
+    REWORDED,
+    REWORDED_ELSEWHERE,
+    Evidence,
+    Key,
+    Rows,
+    mostly_has,
+    sample,
+)
+from amrtool.corpus.spool import ABSENT
 
-Rows = Sequence[int]  # records, by their numbers in the spool
+Places = Sequence[int]  # for each record, the known sentence that it belongs to, or ABSENT
+Gap = tuple[list[int], list[int]]  # records without a place, and the free places left for them
 
-REWORDED = 0.6  # the likeness from which two sentences count as one that a parser rewrote
-_BEYOND_RECOGNITION = 0.2
-_LOOK_AHEAD = 8
-REMEDY = "say how to pair them with --pair-by id|sentence|position, or --systems N for one stream"
-
-
-class Match(NamedTuple):
-    """`places[i]` is the known sentence that record i belongs to, or ABSENT for a new one."""
-
-    places: Sequence[int]
-    method: str
-    reworded: int = 0
-
-
-def sample(rows: Rows, size: int = 200) -> Rows:
-    return rows[:: max(1, len(rows) // size) | 1]
+_MAX_COMPARISONS = 250_000
 
 
-def mostly_has(rows: Rows, key: Key) -> bool:
-    some = sample(rows)
-    return 2 * sum(1 for row in some if key(row)) > len(some)
-
-
-def match(spool: Spool, known: Rows, rows: Rows, in_step: bool, pair_by: str | None) -> Match:
-    """`in_step` says that `rows` is as long as the input that gave `known` its order."""
-    by_position = range(len(rows))
-    has_ids = mostly_has(known, spool.id_key) and mostly_has(rows, spool.id_key)
-    has_sentences = mostly_has(known, spool.sentence_key) and mostly_has(rows, spool.sentence_key)
-
-    def refuse(cause: str) -> AmrToolError:
-        mine, theirs = spool[rows[0]], spool[next(row for row in known if row != ABSENT)]
-        places = f"{mine.file}:{mine.line}: cannot pair these records with those at {theirs.file}"
-        return AmrToolError(f"{places}:{theirs.line}: {cause}" + ("" if pair_by else f"; {REMEDY}"))
-
-    uneven = f"there are {len(rows):,} graphs against {len(known):,}"
-    if pair_by == "position":
-        if not in_step:
-            raise refuse(uneven)
-        return Match(by_position, "position")
-    if pair_by == "id":
-        places: Sequence[int] = _by_key(spool, known, rows, spool.id_key)
-        if not _paired(places):
-            raise refuse("they have no ::id in common")
-        return Match(places, "id")
-    if pair_by == "sentence":
-        places = _by_sentence(spool, known, rows)
-        if not _paired(places):
-            raise refuse("they have no sentence in common")
-        return Match(places, "sentence")
-
-    same_ids = has_ids and in_step and _agree(known, rows, spool.id_key)
-    by_id = _by_unique_id(spool, known, rows) if has_ids and not same_ids else None
-    in_place = Match(by_position, "id" if same_ids else "position")
-    if has_sentences:
-        for guess in (by_id and Match(by_id, "id"), in_step and in_place):
-            if guess and not _displaced(known, rows, guess.places, spool.sentence_key):
-                if (reworded := _reworded(spool, known, rows, guess.places)) is not None:
-                    return guess._replace(reworded=reworded)
-        places = _by_sentence(spool, known, rows)
-        reworded = _reworded(spool, known, rows, places)
-        if reworded is None or 2 * _paired(places) < min(len(known), len(rows)):
-            raise refuse("most of their sentences differ")
-        return Match(places, "sentence", reworded)
-
-    if has_ids and not same_ids:
-        firsts = [split_id(spool[side[0]].id) for side in (known, rows)]
-        # Counters that start at 0 and at 1 share most ids, and pair nothing rightly.
-        off_by_one = sorted(number for _, number in firsts) == [0, 1]
-        if by_id and not (off_by_one and _paired(by_id) < max(len(known), len(rows))):
-            return Match(by_id, "id")
-        pairs = zip(map(spool.id_key, known), map(spool.id_key, rows), strict=False)
-        strays = Counter(key for pair in pairs if all(pair) and pair[0] != pair[1] for key in pair)
-        # One id in place of all the others is a parser's stock answer to failure.
-        is_stock = 2 * max(strays.values(), default=0) == strays.total() > 2
-        related = firsts[0][0] == firsts[1][0] or (
-            in_step and _displaced(known, rows, by_position, spool.id_key)
-        )
-        if related and strays and not is_stock:
-            raise refuse("their ids and their order disagree, and no sentences settle it")
-    if not in_step or len(rows) < len(known):
-        raise refuse(f"{uneven}, and neither ids nor sentences tell which belong together")
-    return in_place
-
-
-def split_id(record_id: str | None) -> tuple[str, int]:
-    """Return an id's stem and the number that it ends in, or -1."""
-    stem = (record_id or "").rstrip("0123456789")
-    return stem, int((record_id or "")[len(stem) :][-18:] or -1)
-
-
-def _paired(places: Sequence[int]) -> int:
+def paired(places: Places) -> int:
     return len(places) - places.count(ABSENT)
 
 
-def _agree(known: Rows, rows: Rows, key: Key) -> bool:
-    return all(key(one) == key(other) for one, other in zip(known, rows, strict=False))
+def agree_in_place(known: Rows, rows: Rows, key: Key) -> bool:
+    """Whether two inputs are equally long, and most of their keys stand in the same places."""
+    some = sample(range(min(len(known), len(rows))))
+    agreeing = sum(key(rows[at]) == key(known[at]) != 0 for at in some)
+    return len(known) == len(rows) and 2 * agreeing > len(some)
 
 
-def _displaced(known: Rows, rows: Rows, places: Sequence[int], key: Key) -> bool:
-    """Whether a record that disagrees with its place would agree with another such place."""
-    strays, vacant = set(), set()
-    for row, place in zip(rows, places, strict=True):
-        if place == ABSENT or key(row) != key(known[place]):
-            strays.add(key(row))
-            vacant.add(key(known[place]) if place != ABSENT else 0)
-    if strays and _paired(places) < len(known):
-        taken = set(places)
-        vacant.update(key(row) for place, row in enumerate(known) if place not in taken)
-    return bool(strays & vacant - {0})
+class Matcher:
+    """Pairs by one kind of key. What the keys leave over goes by rewording, then by neighbours."""
 
+    def __init__(self, evidence: Evidence, known: Rows, rows: Rows, by_id: bool) -> None:
+        self.evidence, self.known, self.rows, self.by_id = evidence, known, rows, by_id
+        self.keys = [evidence.id_key] if by_id else [evidence.wording_key, evidence.sentence_key]
+        self.places = array("q", [ABSENT]) * len(rows)
+        self.taken = bytearray(len(known))
+        self.homeless: list[int] = []  # records that have no key, and more than one place or none
+        self._is_in_order = True
+        self._uses = [Counter(map(self.keys[-1], side)) for side in (rows, known)]
 
-def _reworded(spool: Spool, known: Rows, rows: Rows, places: Sequence[int]) -> int | None:
-    """Count the pairs whose sentences differ, or return None if they refute the match."""
-    compared, differing = 0, []
-    for row, place in zip(rows, places, strict=True):
-        if place != ABSENT and (mine := spool.sentence_key(row)):
-            theirs = spool.sentence_key(known[place])
-            compared += bool(theirs)
-            if theirs and mine != theirs:
-                differing.append((row, known[place]))
-    if not differing:
-        return 0
-    # Some parsers answer every failure with one stock record, sentence and all.
-    uses = Counter(spool.sentence_key(row) for pair in differing for row in pair)
-    odd = [pair for pair in differing if all(uses[spool.sentence_key(row)] == 1 for row in pair)]
-    if len(differing) == compared > 1 or len(odd) > compared / 2 + 1:
-        return None
-    checked = odd[:: len(odd) // 500 + 1]
-    unlike = sum(spool.likeness(*pair) < REWORDED for pair in checked)
-    # Only a parser that plainly rewords sentences may have reworded a few beyond recognition.
-    return None if unlike > _BEYOND_RECOGNITION * len(checked) else len(differing)
-
-
-def _by_key(spool: Spool, known: Rows, rows: Rows, key: Key) -> "array[int]":
-    """Match equal keys. One that recurs takes its next free place after the last match."""
-    free: defaultdict[int, list[int]] = defaultdict(list)
-    for place, row in enumerate(known):
-        free[key(row)].append(place)
-    free.pop(0, None)
-    places, last = array("q"), -1
-    for row in rows:
-        if options := free.get(key(row)):
-            at = bisect_right(options, last) % len(options)
-            if 1 < len(options) <= _LOOK_AHEAD:  # they may differ in punctuation
-                wording, turns = spool[row].sentence, [*range(at, len(options)), *range(at)]
-                at = next((t for t in turns if spool[known[options[t]]].sentence == wording), at)
-            last = options.pop(at)
-            places.append(last)
-        else:
-            places.append(ABSENT)
-    return places
-
-
-def _by_unique_id(spool: Spool, known: Rows, rows: Rows) -> Sequence[int] | None:
-    for side in (known, rows):
-        ids = [key for key in map(spool.id_key, side) if key]
-        if len(set(ids)) < len(ids):
+    def match(self, insist: bool) -> Places | None:
+        """Return None if the keys pair too few records to go by."""
+        if not all(mostly_has(side, self.keys[-1]) for side in (self.known, self.rows)):
             return None
-    places = _by_key(spool, known, rows, spool.id_key)
-    _fill_gaps(spool, known, rows, places, spool.id_key)
-    return places if 2 * _paired(places) >= min(len(known), len(rows)) else None
+        for key in self.keys:
+            self._pair_equal(self._leftovers(), key, only_unique=True)
+        found = [place for place in self.places if place != ABSENT]
+        self._is_in_order = 10 * sum(a > b for a, b in pairwise(found)) <= len(found)
+        for key in self.keys:
+            for gap in self._gaps():
+                self._pair_equal(gap, key, only_unique=False)
+        equal = paired(self.places)
+        for gap in self._gaps():
+            self._pair_best(gap, self._rewording, REWORDED)
+        self._pair_best(self._leftovers(), self._rewording, REWORDED_ELSEWHERE)
+        if 2 * paired(self.places) < (1 if insist else min(len(self.known), len(self.rows))):
+            return None
+        rewords = paired(self.places) - equal > 2
+        for gap in self._gaps():
+            self._pair_by_neighbours(gap, rewords)
+        self._pair_best(self._leftovers(), self._keyless_fit, FITS)
+        for records, places in self._gaps():
+            self.homeless += (
+                self.rows[r] for r in records if any(self._lack_keys(r, p) for p in places[:9])
+            )
+        return self.places
 
+    def _pair(self, record: int, place: int) -> None:
+        self.places[record], self.taken[place] = place, True
 
-def _by_sentence(spool: Spool, known: Rows, rows: Rows) -> Sequence[int]:
-    places = _by_key(spool, known, rows, spool.sentence_key)
-    _fill_gaps(spool, known, rows, places, spool.sentence_key)
-    return places
+    def _leftovers(self) -> Gap:
+        records = [record for record, place in enumerate(self.places) if place == ABSENT]
+        return records, [place for place, taken in enumerate(self.taken) if not taken]
 
+    def _gaps(self) -> list[Gap]:
+        """Return each stretch of unpaired records with the places between its neighbours' places.
+        Where the inputs are in different orders, neighbours tell nothing."""
+        if not self._is_in_order:
+            return [self._leftovers()]
+        gaps, places = [], self.places
+        for is_unpaired, stretch in groupby(range(len(places)), lambda at: places[at] == ABSENT):
+            if is_unpaired:
+                records = list(stretch)
+                start = places[records[0] - 1] + 1 if records[0] else 0
+                stop = places[records[-1] + 1] if records[-1] + 1 < len(places) else len(self.known)
+                gaps.append((records, [p for p in range(start, stop) if not self.taken[p]]))
+        return gaps
 
-def _fill_gaps(spool: Spool, known: Rows, rows: Rows, places: "array[int]", key: Key) -> None:
-    """Place the records that a parser reworded or left bare, between their matched neighbours."""
-    taken = set(places)
-    last = -1
-    for index, row in enumerate(rows):
-        if places[index] == ABSENT:
-            gap = range(last + 1, min(last + 1 + _LOOK_AHEAD, len(known)))
-            gap = gap[: next((at for at, place in enumerate(gap) if place in taken), len(gap))]
-            if gap and not (key(row) and key(known[gap[0]])):
-                following = places[index : index + _LOOK_AHEAD]
-                if len(gap) == next(
-                    (at for at, p in enumerate(following) if p != ABSENT), len(following)
-                ):
-                    places[index] = gap[0]
-            elif gap and key == spool.sentence_key:
-                likeness, place = max((spool.likeness(row, known[p]), -p) for p in gap)
-                places[index] = -place if likeness >= REWORDED else ABSENT
-            taken.add(places[index])
-        last = last if places[index] == ABSENT else places[index]
+    def _pair_equal(self, gap: Gap, key: Key, only_unique: bool) -> None:
+        groups: defaultdict[int, Gap] = defaultdict(lambda: ([], []))
+        for side, (rows, numbers) in enumerate(zip((self.rows, self.known), gap, strict=True)):
+            for number in numbers:
+                groups[key(rows[number])][side].append(number)
+        groups.pop(0, None)
+        for records, places in groups.values():
+            places = [place for place in places if not self.taken[place]]
+            if len(records) == len(places) == 1:
+                self._pair(records[0], places[0])
+            elif not only_unique:
+                self._pair_repeats(records, places)
+
+    def _pair_repeats(self, records: list[int], places: list[int]) -> None:
+        """Keep their order. If the numbers differ, pass over those whose key is borrowed."""
+        if len(records) != len(places) and len(records) * len(places) < 100:
+            self._pair_best((records, places), lambda r, p: float(self._may_fit(r, p)), 0)
+        else:
+            for record, place in zip(records, places, strict=False):
+                self._pair(record, place)
+
+    def _pair_best(self, gap: Gap, score: Callable[[int, int], float], least: float) -> None:
+        if len(gap[0]) * len(gap[1]) <= _MAX_COMPARISONS:
+            scores = {pair: found for pair in product(*gap) if (found := score(*pair)) >= least}
+            for record, place in sorted(scores, key=scores.__getitem__, reverse=True):
+                if self.places[record] == ABSENT and not self.taken[place]:
+                    self._pair(record, place)
+
+    def _pair_by_neighbours(self, gap: Gap, rewords: bool) -> None:
+        """A record with no key of its own takes the place that its neighbours leave it. So does
+        one whose sentence is past recognition, if its graph fits or its parser `rewords` others."""
+        records, places = gap
+        if len(records) == len(places) and (len(records) == 1 or self._is_in_order):
+            for record, place in zip(records, places, strict=True):
+                fit = self.evidence.fit(self.rows[record], self.known[place])
+                if all(self._own_keys(record, place)):
+                    is_edited = not self.by_id and (rewords or (fit or 0) >= FITS)
+                else:
+                    is_edited = fit is None or fit >= FITS
+                is_foreign = self.evidence.clash(self.rows[record], self.known[place])
+                if is_edited or (self._lack_keys(record, place) and not is_foreign):
+                    self._pair(record, place)
+
+    def _may_fit(self, record: int, place: int) -> bool:
+        return self.evidence.may_fit(self.rows[record], self.known[place])
+
+    def _own_keys(self, record: int, place: int) -> Iterator[bool]:
+        """Yield whether each side has a key that it shares with no other record."""
+        for uses, row in zip(self._uses, (self.rows[record], self.known[place]), strict=True):
+            yield (key := self.keys[-1](row)) != 0 and uses[key] == 1
+
+    def _lack_keys(self, record: int, place: int) -> bool:
+        return not (self.keys[-1](self.rows[record]) and self.keys[-1](self.known[place]))
+
+    def _ids_differ(self, record: int, place: int) -> bool:
+        return self.by_id and all(self._own_keys(record, place))
+
+    def _rewording(self, record: int, place: int) -> float:
+        one, other = self.rows[record], self.known[place]
+        is_repeat = not self.by_id and self.keys[-1](one) == self.keys[-1](other)
+        if is_repeat or self._ids_differ(record, place):
+            return 0
+        return self.evidence.resemblance(one, other)
+
+    def _keyless_fit(self, record: int, place: int) -> float:
+        one, other = self.rows[record], self.known[place]
+        if all(self._own_keys(record, place)) or self.keys[-1](one) == self.keys[-1](other) != 0:
+            return 0
+        return self.evidence.fit(one, other) or 0

@@ -1,0 +1,12 @@
+"""The values that options take. The commands, the API and the library all read them here."""
+
+from typing import Literal
+
+SelectMethod = Literal["consensus", "smatch-avg", "field", "oracle", "avg", "zero"]
+MergeMethod = Literal["vote", "graphene", "graphene-smatch", "assemble"]
+BASELINES = ("graphene", "graphene-smatch")
+PairBy = Literal["id", "sentence", "position"]
+Profile = Literal["default", "paper"]
+Solver = Literal["exact", "official"]
+Reification = Literal["keep", "reify", "dereify"]
+Precision = Literal["auto", "bf16", "fp32"]
