@@ -53,7 +53,7 @@ class Worst:
 
     def add(self, sentence: SentenceScore) -> None:
         for heap, score in zip(self._heaps, sentence.systems, strict=True):
-            if score.smatch.f1 < 100:
+            if score.smatch.f1 < 100 and score.smatch.applies:
                 push = heapq.heappush if len(heap) < self._size else heapq.heappushpop
                 push(heap, (-score.smatch.f1, -sentence.number, sentence))
 
@@ -63,7 +63,7 @@ class Worst:
             group, score = self._pairing[sentence.number - 1], sentence.systems[system]
             assert group.gold
             record, normalize = group.candidates[system], self._conventions.normalize
-            graph = normalize(record.graph()) if record and not score.problem else None
+            graph = normalize(record.graph()) if record and score.smatch.predicted else None
             unmatched = _compare(
                 normalize(group.gold.graph()), graph, self._conventions.root_concept
             )

@@ -64,12 +64,13 @@ class SystemScore:
 
 
 class Report:
-    """With `oracle`, a last system takes the best graph for each sentence."""
+    """With `oracle`, a last system takes each sentence's best graph that is no ensembler's."""
 
     def __init__(
         self, names: Sequence[str], scorer: Scorer, oracle: bool = False, bootstrap: int = 0
     ) -> None:
         self.scorer, self.oracle, self.bootstrap = scorer, oracle, bootstrap
+        self.names = names
         rows = [*names, "oracle"] if oracle else names
         self.systems = [SystemScore(name, scorer.metrics, bootstrap > 0) for name in rows]
         self.gold_has_wiki = False
@@ -86,7 +87,9 @@ class Report:
         for system, score in zip(self.systems, sentence.systems, strict=False):
             system.add(score, band)
         if self.oracle:
-            self.systems[-1].add(max(sentence.systems, key=lambda score: score.smatch.f1), band)
+            parsed = [score for score in sentence.systems if not score.is_ensembled]
+            best = max(parsed or sentence.systems, key=lambda score: score.smatch.f1)
+            self.systems[-1].add(best, band)
 
     def finish(self) -> None:
         if self.bootstrap and self.sizes:

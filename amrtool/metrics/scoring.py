@@ -26,6 +26,7 @@ class GraphScore(NamedTuple):
     problem: str | None
     has_wiki: bool
     alignment: dict[str, str]  # predicted variable to gold variable, on request
+    is_ensembled: bool = False
 
     @property
     def smatch(self) -> Counts:
@@ -42,7 +43,7 @@ class SentenceScore(NamedTuple):
 
 
 class Scorer:
-    """Call it with a group that has gold. A missing or unreadable prediction is an empty graph."""
+    """Call it with a group that has gold. A missing, unreadable or placeholder graph is empty."""
 
     def __init__(
         self,
@@ -52,8 +53,6 @@ class Scorer:
         alignments: bool = False,
         seed: int = 0,
     ) -> None:
-        if conventions.solver == "official" and conventions.root_concept:
-            raise AmrToolError("the smatch package has no --root-concept; use --solver exact")
         self.conventions, self.checker = conventions, checker.errors_only()
         self.metrics = [SMATCH, *SUBSCORES] if breakdown else [SMATCH]
         self.alignments, self.seed = alignments, seed
@@ -61,14 +60,17 @@ class Scorer:
     def __call__(self, group: Group) -> SentenceScore:
         assert group.gold
         gold = self.conventions.normalize(gold_graph(group.gold))
-        gold_views = self._views(gold)
+        gold_views = self._views(None if group.gold.is_placeholder else gold)
         known: dict[str, GraphScore] = {}
         systems = []
-        for record in group.candidates:
+        for given in group.candidates:
+            record = None if given is None or given.is_placeholder else given
             text = record.text[record.start :] if record and not self.checker.waived(record) else ""
             score = known.get(text) or self._score(record, group.gold, gold, gold_views)
             if text and not score.problem:
                 known[text] = score
+            if record and ("::merged-by" in record.text or "::selected-by" in record.text):
+                score = score._replace(is_ensembled=True)
             systems.append(score)
         about = group.gold.number, group.gold.id, group.gold.sentence or group.sentence
         return SentenceScore(*about, len(gold.concepts), has_wiki(gold), systems)
