@@ -75,6 +75,7 @@ def _with_workers(
         if failure:
             raise failure
     except BrokenProcessPool:
+        pending.clear()  # the pool ends its other workers itself, and must be waited for
         raise AmrToolError("a worker process was killed, perhaps for lack of memory") from None
     finally:
         if pending:

@@ -4,7 +4,8 @@ import json
 from collections import Counter
 
 from amrtool.checks.checker import Finding
-from amrtool.corpus.files import FileName, atomic_text, read_blocks
+from amrtool.corpus.files import FileName, read_blocks
+from amrtool.corpus.writing import atomic_text
 from amrtool.errors import AmrToolError
 
 FORMAT, VERSION = "amrtool-baseline", 1

@@ -1,14 +1,13 @@
-"""Files and pipes: records in, and text out atomically."""
+"""Records from files and pipes."""
 
 import codecs
 import io
 import os
 import re
-import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
-from typing import IO, Any
+from contextlib import nullcontext
+from typing import Any
 
 from amrtool.corpus.record import Record
 from amrtool.corpus.splitter import MAX_HELD, split_records
@@ -89,41 +88,3 @@ def _decode(stream: Any, name: str) -> Iterator[str]:
         if "\ufeff" in block:  # `cat` leaves byte order marks wherever a file began
             block = re.sub(r"(?<![^\n)])\ufeff+|\ufeff(?=[#(])", "", block)
         yield block
-
-
-@contextmanager
-def atomic_bytes(path: FileName) -> Iterator[IO[bytes]]:
-    """Write beside `path`, and take its place only if all goes well."""
-    if os.path.exists(path) and not os.path.isfile(path):  # a device or a named pipe
-        with open(path, "wb") as stream:
-            yield stream
-        return
-    target = os.path.realpath(path)
-    folder, name = os.path.split(target)
-    draft = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.tmp")
-    try:
-        with open(draft, "xb") as stream:
-            with suppress(FileNotFoundError):
-                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        os.replace(draft, target)
-    except OSError as error:
-        if error.filename == draft:
-            error.filename = os.fspath(path)
-        raise
-    finally:
-        with suppress(OSError):
-            os.unlink(draft)
-
-
-@contextmanager
-def atomic_text(path: FileName) -> Iterator[IO[str]]:
-    """Write UTF-8 text atomically, compressed if the name ends in `.gz`."""
-    import gzip
-
-    with atomic_bytes(path) as raw:
-        zipped = os.fspath(path).endswith(".gz")
-        with gzip.GzipFile("", "wb", 6, raw, mtime=0) if zipped else nullcontext(raw) as stream:
-            yield codecs.getwriter("utf-8")(stream, "backslashreplace")  # type: ignore[misc]

@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import pkgutil
+import sys
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -13,6 +14,7 @@ from numba.extending import intrinsic, overload, register_jitable
 from amrtool.metrics import kernel
 from amrtool.metrics.kernel.memory import window
 from amrtool.metrics.kernel.search import solve
+from amrtool.metrics.native import SYMBOL, target_machine
 
 # No reference counts, exceptions or Python wrappers, so the code calls nothing outside itself.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -49,3 +51,7 @@ def compile_kernel(symbol: str, machine: Any) -> bytes:
     builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
     builder.getModulePassManager().run(module, builder)
     return bytes(machine.emit_object(module))
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(compile_kernel(SYMBOL, target_machine()))

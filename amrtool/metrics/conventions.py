@@ -1,17 +1,18 @@
 """The ways of counting that published scores use, and the signature that names them."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from amrtool import __version__
+from amrtool.choices import Reification, Solver
 from amrtool.corpus.graph import Edge, Graph
 from amrtool.corpus.layout import lay_out
 
 
 class Conventions(NamedTuple):
-    solver: Literal["exact", "official"] = "exact"
+    solver: Solver = "exact"
     root_concept: bool = False
     ignore_wiki: bool = False
-    reification: Literal["keep", "reify", "dereify"] = "keep"
+    reification: Reification = "keep"
 
     def normalize(self, graph: Graph) -> Graph:
         if self.ignore_wiki and has_wiki(graph):

@@ -8,15 +8,17 @@ import ctypes
 import hashlib
 import logging
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from amrtool.corpus.files import atomic_bytes
+from amrtool.corpus.writing import atomic_bytes
+from amrtool.errors import AmrToolError
 
-_SYMBOL = "amrtool_solve"
+SYMBOL = "amrtool_solve"
 _HERE = Path(__file__).parent
 _log = logging.getLogger(__name__)
 
@@ -24,6 +26,29 @@ _log = logging.getLogger(__name__)
 def _cache_folders() -> list[Path]:
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     return [Path(home, "amrtool"), _HERE / "__pycache__"]
+
+
+def _compile() -> bytes:
+    """Compile in a process of its own, where the caller's numba settings have no say."""
+    import subprocess
+
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("NUMBA_")}
+    environment["PYTHONPATH"] = os.pathsep.join([str(_HERE.parent.parent), *sys.path])
+    command = [sys.executable, "-P", "-m", "amrtool.metrics.compiler"]
+    done = subprocess.run(command, env=environment, capture_output=True, stdin=subprocess.DEVNULL)
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise AmrToolError(f"cannot compile the alignment solver: {cause}")
+    return done.stdout
+
+
+def target_machine() -> Any:
+    """The generic processor lets the machines of a cluster share one cache."""
+    import llvmlite.binding as llvm
+
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.Target.from_default_triple().create_target_machine(jit=True)
 
 
 def _object_code(machine: Any) -> bytes:
@@ -37,9 +62,7 @@ def _object_code(machine: Any) -> bytes:
                 return stored[32:]
 
     _log.warning("compiling the alignment solver; this happens once")
-    from amrtool.metrics.compiler import compile_kernel
-
-    code = compile_kernel(_SYMBOL, machine)
+    code = _compile()
     for path in paths:
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -55,16 +78,13 @@ def compiled_solve() -> Callable[[int, int, int, int, int, int], int]:
     """Return `kernel.search.solve`, taking addresses in place of runs of integers."""
     import llvmlite.binding as llvm
 
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    # The generic processor lets the machines of a cluster share one cache.
-    machine = llvm.Target.from_default_triple().create_target_machine(jit=True)
+    machine = target_machine()
     code = _object_code(machine)
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     run, number = ctypes.c_void_p, ctypes.c_int64
     prototype = ctypes.CFUNCTYPE(number, run, run, number, number, run, run)
-    function: Any = prototype(engine.get_function_address(_SYMBOL))
+    function: Any = prototype(engine.get_function_address(SYMBOL))
     function.engine = engine  # it owns the code
     return function  # type: ignore[no-any-return]

@@ -10,11 +10,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from amrtool.checks.checker import Checker
-from amrtool.corpus.files import atomic_text, read
+from amrtool.corpus.files import read
 from amrtool.corpus.pairing import Group
 from amrtool.corpus.record import Record
 from amrtool.corpus.sentences import Sentence
 from amrtool.corpus.spool import plain_sentence
+from amrtool.corpus.writing import atomic_text
 from amrtool.errors import AmrToolError
 from amrtool.models import checkpoint
 from amrtool.models.predict import Predictor

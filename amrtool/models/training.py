@@ -13,8 +13,8 @@ import torch
 import transformers
 from filelock import FileLock, Timeout
 
-from amrtool.corpus.files import atomic_text
 from amrtool.corpus.pairing import Group
+from amrtool.corpus.writing import atomic_text
 from amrtool.errors import AmrToolError
 from amrtool.metrics.scoring import gold_graph
 from amrtool.models import checkpoint

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from amrtool.corpus.files import atomic_text
+from amrtool.corpus.writing import atomic_text
 from amrtool.errors import AmrToolError
 
 VERSION = 1
