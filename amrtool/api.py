@@ -1,120 +1,184 @@
 """The Python API. A source is a file's name, or records."""
 
+import logging
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from contextlib import AbstractContextManager
 
-from amrtool.checks.audit import Auditor
-from amrtool.checks.checker import Checker, Finding
-from amrtool.checks.frames import read_frames
-from amrtool.corpus.files import FileName, Source, read, read_string, records_of
-from amrtool.corpus.pairing import Pairing
+from amrtool.checks.checker import Finding
+from amrtool.choices import (
+    MergeMethod,
+    PairBy,
+    Precision,
+    Profile,
+    Reification,
+    SelectMethod,
+    Solver,
+)
+from amrtool.corpus.files import FileName, Source, read, read_string
 from amrtool.corpus.record import Record
-from amrtool.ensemble.merge import Merger
-from amrtool.ensemble.select import Selector
-from amrtool.ensemble.survey import survey
-from amrtool.ensemble.weights import parse_weights
-from amrtool.errors import AmrToolError
-from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.report import Report
-from amrtool.metrics.scoring import Scorer
-from amrtool.parallel import ordered_map
+from amrtool.pipelines import check as checking
+from amrtool.pipelines import merge as merging
+from amrtool.pipelines import score as scoring
+from amrtool.pipelines import select as selecting
+from amrtool.pipelines.ensembled import Ensembled
 
 __all__ = ["Record", "check", "merge", "read", "read_string", "score", "select"]
 
-PairBy = Literal["id", "sentence", "position"] | None
-Weights = Literal["auto", "equal"] | Sequence[float]
+_log = logging.getLogger("amrtool")
+_log.addHandler(logging.NullHandler())
 
 
 def check(
     source: Source,
     *,
-    profile: Literal["default", "paper"] = "default",
+    profile: Profile = "default",
     select: Sequence[str] = (),
     ignore: Sequence[str] = (),
     frames: Sequence[FileName] = (),
+    baseline: FileName | None = None,
+    shard: str | None = None,
     jobs: int = 1,
 ) -> Iterator[Finding]:
-    """Yield the findings on a corpus."""
-    checker = Checker(profile, select, ignore, read_frames(frames) if frames else None)
-    for result in Auditor(checker).audit(records_of(source), jobs):
-        yield from [result] if isinstance(result, Finding) else result.findings
+    """Yield the findings on a corpus, but for those in `baseline`."""
+    options = checking.CheckOptions(
+        profile=profile,
+        select=select,
+        ignore=ignore,
+        frames=frames,
+        baseline=baseline,
+        shard=shard,
+        jobs=jobs,
+    )
+    results = checking.run([source], options).results
+    return (finding for _, findings in results for finding in findings)
 
 
 def score(
     *predictions: Source,
     gold: Source,
     breakdown: bool = False,
+    oracle: bool = False,
     bootstrap: int = 0,
     seed: int = 0,
-    solver: Literal["exact", "official"] = "exact",
+    solver: Solver = "exact",
     root_concept: bool = False,
     ignore_wiki: bool = False,
-    reification: Literal["keep", "reify", "dereify"] = "keep",
+    reification: Reification = "keep",
+    profile: Profile = "default",
     ignore: Sequence[str] = (),
-    pair_by: PairBy = None,
+    pair_by: PairBy | None = None,
     systems: int | None = None,
+    shard: str | None = None,
     jobs: int = 1,
 ) -> Report:
     """Score systems against gold."""
-    conventions = Conventions(solver, root_concept, ignore_wiki, reification)
-    scorer = Scorer(conventions, Checker(ignore=ignore), breakdown, seed=seed)
-    with Pairing(predictions, gold, pair_by, systems) as pairing:
-        report = Report(pairing.names, scorer, bootstrap=bootstrap)
-        for sentence in ordered_map(scorer, pairing, jobs):
-            report.add(sentence)
-    report.finish()
-    return report
+    options = scoring.ScoreOptions(
+        breakdown=breakdown,
+        oracle=oracle,
+        bootstrap=bootstrap,
+        seed=seed,
+        solver=solver,
+        root_concept=root_concept,
+        ignore_wiki=ignore_wiki,
+        reification=reification,
+        profile=profile,
+        ignore=ignore,
+        pair_by=pair_by,
+        systems=systems,
+        shard=shard,
+        jobs=jobs,
+    )
+    with scoring.run(predictions, gold, options) as running:
+        for _ in running.scores:
+            pass
+    return running.report
 
 
 def select(
     *candidates: Source,
-    method: Literal["consensus", "smatch-avg", "field", "oracle"] = "consensus",
-    weights: Weights = "auto",
+    method: SelectMethod | None = None,
+    model: FileName | Sequence[FileName] = (),
+    weights: str | Sequence[float] = "auto",
     prefer_valid: bool = True,
     min_agreement: float = 0,
-    field: str = "perplexity",
+    field: str | None = None,
     highest: bool = False,
     gold: Source | None = None,
     ignore: Sequence[str] = (),
-    pair_by: PairBy = None,
+    pair_by: PairBy | None = None,
     systems: int | None = None,
+    device: str = "auto",
+    precision: Precision = "auto",
+    batch_tokens: int | None = None,
+    shard: str | None = None,
     jobs: int = 1,
 ) -> Iterator[Record]:
     """Yield the chosen candidate for each sentence."""
-    _require(method, "consensus", "smatch-avg", "field", "oracle")
-    if (gold is None) == (method == "oracle"):
-        raise AmrToolError("gold goes with the oracle method, and only with it")
-    checker = Checker(ignore=ignore)
-    with Pairing(candidates, gold, pair_by, systems) as pairing:
-        given = parse_weights(weights) if method == "consensus" else None
-        electorate, checker = survey(pairing, checker, given)
-        choice = (prefer_valid, field, highest, min_agreement)
-        selector = Selector(pairing.names, checker.errors_only(), method, electorate, *choice)
-        yield from filter(None, (each.record for each in ordered_map(selector, pairing, jobs)))
+    options = selecting.SelectOptions(
+        method=method,
+        model=model,
+        weights=weights,
+        prefer_valid=prefer_valid,
+        min_agreement=min_agreement,
+        field=field,
+        highest=highest,
+        gold=gold,
+        ignore=ignore,
+        pair_by=pair_by,
+        systems=systems,
+        device=device,
+        precision=precision,
+        batch_tokens=batch_tokens,
+        shard=shard,
+        jobs=jobs,
+    )
+    return _records(selecting.run(candidates, options))
 
 
 def merge(
     *candidates: Source,
-    method: Literal["vote", "graphene", "graphene-smatch"] = "vote",
-    weights: Weights = "auto",
+    method: MergeMethod | None = None,
+    model: FileName | None = None,
+    weights: str | Sequence[float] = "auto",
     threshold: float | None = None,
     min_agreement: float = 0,
     support: bool = False,
+    beams: int = 1,
     ignore: Sequence[str] = (),
-    pair_by: PairBy = None,
+    pair_by: PairBy | None = None,
     systems: int | None = None,
+    device: str = "auto",
+    precision: Precision = "auto",
+    batch_tokens: int | None = None,
+    shard: str | None = None,
     jobs: int = 1,
 ) -> Iterator[Record]:
     """Yield the merged graph for each sentence."""
-    _require(method, "vote", "graphene", "graphene-smatch")
-    checker = Checker(ignore=ignore)
-    with Pairing(candidates, None, pair_by, systems) as pairing:
-        given = parse_weights(weights) if method == "vote" else None
-        electorate, checker = survey(pairing, checker, given)
-        merger = Merger(checker, method, electorate, threshold, min_agreement, support)
-        yield from filter(None, (each.record for each in ordered_map(merger, pairing, jobs)))
+    options = merging.MergeOptions(
+        method=method,
+        model=model,
+        weights=weights,
+        threshold=threshold,
+        min_agreement=min_agreement,
+        support=support,
+        beams=beams,
+        ignore=ignore,
+        pair_by=pair_by,
+        systems=systems,
+        device=device,
+        precision=precision,
+        batch_tokens=batch_tokens,
+        shard=shard,
+        jobs=jobs,
+    )
+    return _records(merging.run(candidates, options))
 
 
-def _require(method: str, *choices: str) -> None:
-    if method not in choices:
-        raise AmrToolError(f"there is no method '{method}' here; choose {', '.join(choices)}")
+def _records(running: AbstractContextManager[Ensembled]) -> Iterator[Record]:
+    with running as ensembled:
+        for outcome in ensembled.outcomes:
+            for problem in outcome.problems:
+                _log.warning(problem)
+            if outcome.record:
+                yield outcome.record

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from amrtool.checks.checker import Checker, Finding
 from amrtool.checks.ids import IdRegister
@@ -45,7 +45,8 @@ def fails(findings: Iterable[Finding], strict: bool = False) -> bool:
 @dataclass(frozen=True)
 class Auditor:
     checker: Checker
-    fixes: Literal["safe", "unsafe"] | None = None
+    fixes: bool = False
+    unsafe: bool = False
     measure: bool = False
 
     def __call__(self, record: Record) -> Verdict:
@@ -54,7 +55,7 @@ class Auditor:
         if self.fixes and findings:
             from amrtool.checks.repair import fix, repair
 
-            record, changes = (fix if self.fixes == "safe" else repair)(record, self.checker)
+            record, changes = (repair if self.unsafe else fix)(record, self.checker)
             if changes:
                 graph, findings = self.checker.check(record)
         shape = Shape.of(graph) if graph and self.measure else None

@@ -1,6 +1,5 @@
 """`amrtool check`."""
 
-import os
 import sys
 from typing import IO, TYPE_CHECKING, Annotated, Any, Literal
 
@@ -8,13 +7,12 @@ import typer
 from typer import Option
 
 from amrtool.cli import options
-from amrtool.cli.console import product, progress, refuse_replacing, say
+from amrtool.cli.console import progress, say
+from amrtool.cli.files import product, protect, protect_graphs, protect_inputs
 from amrtool.cli.settings import load_settings
-from amrtool.errors import AmrToolError
 from amrtool.words import count_of
 
 if TYPE_CHECKING:
-    from amrtool.checks.checker import Checker
     from amrtool.checks.gate import Gate
 
 
@@ -85,40 +83,39 @@ def check(
       amrtool check --fix corpus.amr -o corpus.amr
       amrtool check --explain repeated-arg
     """
-    from amrtool.checks.audit import Auditor, Verdict, fails
+    from amrtool.checks.audit import Verdict, fails
     from amrtool.cli.findings import WRITERS, RecordWriter
-    from amrtool.cli.inputs import parse_shard, shard_records
-    from amrtool.corpus.files import STDIN, read_all
+    from amrtool.pipelines.check import CheckOptions, run
 
+    emit, stats = emit or ("all" if fix else None), stats or group_by is not None
+    if emit and not explain:
+        protect_inputs(output, files, shard)
+    else:
+        protect_graphs(output, files or "-", "name a file for it, or add --fix or --emit")
     if explain:
         with product(output) as out:
             return _explain(explain, out)
-    if unsafe_fixes and not fix:
-        raise AmrToolError("--unsafe-fixes goes with --fix")
-    if update_baseline and shard:
-        raise AmrToolError("--update-baseline needs the whole corpus, not a --shard")
-    emit, stats = emit or ("all" if fix else None), stats or group_by is not None
-    if not emit:
-        refuse_replacing(
-            output, files or [STDIN], "findings would replace graphs; add --fix or --emit"
-        )
-    given = {
+    given: dict[str, Any] = {
         "select": select,
         "ignore": ignore,
         "profile": profile,
         "frames": frames,
         "strict": strict,
-        "max-invalid": max_invalid,
+        "max_invalid": max_invalid,
         "baseline": baseline,
     }
-    settings = load_settings() | {key: value for key, value in given.items() if value is not None}
-    if fix and settings.get("profile") == "paper":
-        raise AmrToolError("the paper profile has no fixes; it is for comparing with the paper")
-    gate = _gate(settings, update_baseline)
-    auditor = Auditor(
-        _checker(settings), ("unsafe" if unsafe_fixes else "safe") if fix else None, stats
+    rules = load_settings() | {key: value for key, value in given.items() if value is not None}
+    protect(output, [rules.get("baseline"), *rules.get("frames", ())], "this is an input")
+    settings = CheckOptions(
+        **rules,
+        update_baseline=update_baseline,
+        fix=fix,
+        unsafe_fixes=unsafe_fixes,
+        measure=stats,
+        shard=shard,
+        jobs=jobs,
     )
-    records = shard_records(read_all(files or [STDIN]), parse_shard(shard))
+    results, gate = run(files or ["-"], settings)
 
     with product(output) as out:
         report = sys.stderr if emit else out
@@ -127,46 +124,17 @@ def check(
 
         writer = StatsWriter(report, format, group_by) if stats else WRITERS[format](report)
         graphs = RecordWriter(out, verbatim=emit == "all")
-        for result in progress(auditor.audit(records, jobs), "checking", beside=report):
-            writer.write(result, gate.admit(result))
+        for result, findings in progress(results, "checking", beside=report):
+            writer.write(result, findings)
             if emit and isinstance(result, Verdict):
-                if emit != ("valid" if fails(result.findings, gate.strict) else "invalid"):
+                if emit != ("valid" if fails(findings, gate.strict) else "invalid"):
                     graphs.write(result.record)
         writer.close()
         out.flush()
-    if gate.baseline and update_baseline:
-        gate.baseline.save(str(settings["baseline"]))
     if not (emit and format in ("jsonl", "sarif")):  # there, stderr is for a program to read
         say(_summary(gate))
     is_filter = emit in ("valid", "invalid") and max_invalid is None
     raise typer.Exit(0 if gate.passed or is_filter else 1)
-
-
-def _checker(settings: dict[str, Any]) -> "Checker":
-    from amrtool.checks.checker import Checker
-
-    frames = None
-    if settings.get("frames"):
-        from amrtool.checks.frames import read_frames
-
-        frames = read_frames(settings["frames"])
-    rules = settings.get("select", ()), settings.get("ignore", ())
-    return Checker(settings.get("profile", "default"), *rules, frames)
-
-
-def _gate(settings: dict[str, Any], update: bool) -> "Gate":
-    from amrtool.checks.gate import Gate
-
-    known = None
-    if path := settings.get("baseline"):
-        from amrtool.checks.baseline import Baseline
-
-        if not update or (os.path.exists(path) and os.path.getsize(path)):
-            known = Baseline.load(path)  # also so that nothing else is ever overwritten
-        known = Baseline() if update else known
-    elif update:
-        raise AmrToolError("--update-baseline goes with --baseline FILE")
-    return Gate(settings.get("strict", False), str(settings.get("max-invalid", 0)), known, update)
 
 
 def _summary(gate: "Gate") -> str:

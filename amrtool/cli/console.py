@@ -5,11 +5,9 @@ import re
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import suppress
 from functools import cache
 from typing import IO, TYPE_CHECKING, TypeVar
-
-from amrtool.errors import AmrToolError
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -26,7 +24,8 @@ def printable(text: str) -> str:
 
 
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    with suppress(OSError):  # a message that cannot be shown must not cost the product
+        print(printable(message), file=sys.stderr, flush=True)
 
 
 def show_notes() -> None:
@@ -54,25 +53,6 @@ def show_notes() -> None:
     logger = logging.getLogger("amrtool")
     logger.handlers, logger.propagate = [Notes()], False
     logger.setLevel(logging.DEBUG if os.environ.get("RANK", "0") == "0" else logging.ERROR)
-
-
-def product(path: str | None) -> AbstractContextManager[IO[str]]:
-    """Open standard output, or a file that is replaced only once the work is done."""
-    if path is None or path == "-":
-        return nullcontext(sys.stdout)
-    from amrtool.corpus.files import atomic_text
-
-    return atomic_text(path)
-
-
-def refuse_replacing(output: str | None, inputs: Iterable[str | None], cause: str) -> None:
-    """Keep a report from taking the place of an input, even one that comes as standard input."""
-    if output is None or output == "-":
-        return
-    for path in filter(None, inputs):
-        real = os.path.realpath("/dev/stdin" if path == "-" else path)
-        if real == os.path.realpath(output) and not real.startswith("/dev/"):
-            raise AmrToolError(f"{output}: {cause}")
 
 
 def is_terminal(stream: IO[str]) -> bool:

@@ -9,13 +9,6 @@ from amrtool.ensemble.outcome import Outcome
 from amrtool.words import count_of
 
 
-def as_percentage(min_agreement: float) -> float:
-    if not 0 < min_agreement <= 1:
-        return min_agreement
-    say(f"agreement runs from 0 to 100, so --min-agreement is taken as {100 * min_agreement:g}")
-    return 100 * min_agreement
-
-
 def write_outcomes(out: IO[str], outcomes: Iterable[Outcome], total: int | None, verb: str) -> None:
     """Write the records, say each problem as it comes, and end with the counts."""
     events: Counter[str] = Counter()

@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 from collections.abc import Collection
-from contextlib import suppress
 from importlib import import_module
 from typing import Annotated, NoReturn
 
@@ -64,7 +63,8 @@ def _run() -> int:
     except SystemExit as ending:
         if isinstance(ending.__context__, BrokenPipeError):  # typer would make this 1
             return CLOSED_PIPE
-        sys.stdout.flush()
+        if sys.stdout:
+            sys.stdout.flush()
         return int(ending.code or 0)
     return 0
 
@@ -76,6 +76,10 @@ def _terminate(number: int, _: object) -> NoReturn:
 def main() -> NoReturn:
     gc.set_threshold(50_000)  # graphs hold no cycles, so the collector finds little
     signal.signal(signal.SIGTERM, _terminate)
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass  # a closed standard descriptor would be given to the next file that is opened
+    os.close(spare)
+    sys.stderr = sys.stderr or os.fdopen(2, "w")
     for stream in (sys.stdout, sys.stderr):
         if stream:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
@@ -97,9 +101,8 @@ def main() -> NoReturn:
 
         traceback.print_exc()
         message = "amrtool: this is a fault in amrtool; please report it"
-    with suppress(OSError):
-        if message:
-            say(message)
+    if message:
+        say(message)
     # What cannot be flushed now would make the interpreter complain and change the status.
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:

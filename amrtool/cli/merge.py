@@ -1,18 +1,19 @@
 """`amrtool merge`."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Option
 
+from amrtool.choices import MergeMethod
 from amrtool.cli import options
-from amrtool.cli.console import product, show_notes
-from amrtool.errors import AmrToolError
+from amrtool.cli.console import show_notes
+from amrtool.cli.files import product, protect_inputs, sources
 
 
 def merge(
     files: options.Files = None,
     method: Annotated[
-        Literal["vote", "graphene", "graphene-smatch", "assemble"] | None,
+        MergeMethod | None,
         Option(
             help="vote (the default): the valid graph of best expected Smatch. assemble: written "
             "by a trained --model, and valid too. graphene, graphene-smatch: the paper's "
@@ -56,45 +57,28 @@ def merge(
       amrtool merge preds*.amr > merged.amr
       cat preds*.amr | amrtool merge --model ens
     """
-    from amrtool.cli.ensembling import as_percentage, write_outcomes
-    from amrtool.cli.inputs import open_pairing, parse_shard, shard_range
-    from amrtool.cli.settings import validity_checker
-    from amrtool.ensemble.merge import Merger
-    from amrtool.ensemble.survey import survey
-    from amrtool.ensemble.weights import parse_weights
-    from amrtool.parallel import ordered_map
+    from amrtool.cli.ensembling import write_outcomes
+    from amrtool.cli.settings import ignored_rules
+    from amrtool.pipelines.merge import MergeOptions, run
 
     show_notes()
-    chosen = method or ("assemble" if model else "vote")
-    if bool(model) != (chosen == "assemble"):
-        raise AmrToolError(f"--method {chosen} {'takes no' if model else 'needs'} --model")
-    is_baseline = chosen.startswith("graphene")
-    if is_baseline and weights not in ("auto", "equal"):
-        raise AmrToolError(f"--method {chosen} takes no --weights")
-    if support and chosen != "vote":
-        raise AmrToolError(f"--method {chosen} takes no --support")
-    if model:
-        from amrtool.cli.extra import require_models
-
-        require_models()
-        from amrtool.models.assemble import assemble
-        from amrtool.models.checkpoint import load
-        from amrtool.models.device import choose_device
-
-        ensembler = load(model, "ensembler", choose_device(device, precision, batch_tokens))
-    checker, part = validity_checker(ignore), parse_shard(shard)
-
-    with product(output) as out, open_pairing(files, None, pair_by, systems) as pairing:
-        votes = None if is_baseline else parse_weights(weights)
-        electorate, checker = survey(pairing, checker, votes)
-        merger = Merger(
-            checker, chosen, electorate, threshold, as_percentage(min_agreement), support
-        )
-        rows = shard_range(part, len(pairing))
-        groups = map(pairing.__getitem__, rows)
-        outcomes = (
-            assemble(groups, merger, ensembler, beams)
-            if model
-            else ordered_map(merger, groups, jobs)
-        )
-        write_outcomes(out, outcomes, len(rows), "merged")
+    settings = MergeOptions(
+        method=method,
+        model=model,
+        weights=weights,
+        threshold=threshold,
+        min_agreement=min_agreement,
+        support=support,
+        beams=beams,
+        ignore=ignored_rules(ignore),
+        pair_by=pair_by,
+        systems=systems,
+        device=device,
+        precision=precision,
+        batch_tokens=batch_tokens,
+        shard=shard,
+        jobs=jobs,
+    )
+    protect_inputs(output, files, shard)
+    with product(output) as out, run(sources(files), settings) as merged:
+        write_outcomes(out, merged.outcomes, merged.sentences, "merged")

@@ -1,8 +1,10 @@
 """Options that several commands share."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
+
+from amrtool import choices
 
 
 def complete_rule(incomplete: str) -> list[str]:
@@ -29,7 +31,7 @@ Ignore = Annotated[
     Option(metavar="RULES", autocompletion=complete_rule, help="Rules to lift, parted by commas."),
 ]
 Profile = Annotated[
-    Literal["default", "paper"] | None,
+    choices.Profile | None,
     Option(help="Whose rules: ours, or the paper's for its 'corrupted graphs' column."),
 ]
 Shard = Annotated[
@@ -37,7 +39,7 @@ Shard = Annotated[
     Option(metavar="I/N", help="Do only part I (from 1) of N. The parts, in order, are the whole."),
 ]
 PairBy = Annotated[
-    Literal["id", "sentence", "position"] | None,
+    choices.PairBy | None,
     Option(help="How to pair records. [default: as the evidence supports]"),
 ]
 Systems = Annotated[
@@ -65,9 +67,7 @@ Seed = Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="Seed for w
 Device = Annotated[
     str, Option(metavar="auto|cpu|cuda[:N]|mps", help="Where models run: CUDA, else MPS, else CPU.")
 ]
-Precision = Annotated[
-    Literal["auto", "bf16", "fp32"], Option(help="auto takes bf16 where it measures faster.")
-]
+Precision = Annotated[choices.Precision, Option(help="auto takes bf16 where it measures faster.")]
 BatchTokens = Annotated[
     int | None,
     Option(min=1, metavar="N", help="Tokens in a model's batch. [default: suits the device]"),

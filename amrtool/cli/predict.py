@@ -5,8 +5,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from amrtool.cli import options
-from amrtool.cli.console import product, show_notes
-from amrtool.cli.extra import require_models
+from amrtool.cli.console import show_notes
+from amrtool.cli.files import product, protect
+from amrtool.pipelines.extras import require_models
 
 
 def predict(
@@ -39,8 +40,9 @@ def predict(
         text.txt | amrtool merge
     """
     require_models()
+    from amrtool.checks.checker import Checker
     from amrtool.cli.ensembling import write_outcomes
-    from amrtool.cli.settings import validity_checker
+    from amrtool.cli.settings import ignored_rules
     from amrtool.corpus.files import STDIN
     from amrtool.corpus.sentences import read_sentences
     from amrtool.models.checkpoint import load
@@ -48,7 +50,8 @@ def predict(
     from amrtool.models.predict import Predictor
 
     show_notes()
-    checker = validity_checker(ignore)
+    protect(output, files or [STDIN], "predictions would replace their input")
+    checker = Checker(ignore=ignored_rules(ignore))
     parser = load(model, "parser", choose_device(device, precision, batch_tokens))
     predictor = Predictor(parser, checker, beams, n_best, keep_invalid)
     with product(output) as out:

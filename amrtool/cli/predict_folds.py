@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from amrtool.cli import options
-from amrtool.cli.console import product
+from amrtool.cli.files import product, protect
 from amrtool.cli.training import trains
 from amrtool.errors import AmrToolError
 from amrtool.models.recipe import Recipe
@@ -51,7 +51,8 @@ def predict_folds(
       amrtool predict-folds gold.amr \\
         --work-dir folds > preds.amr
     """
-    from amrtool.cli.settings import validity_checker
+    from amrtool.checks.checker import Checker
+    from amrtool.cli.settings import ignored_rules
     from amrtool.corpus.files import STDIN, read_all
     from amrtool.models.folds import Folds
 
@@ -60,9 +61,17 @@ def predict_folds(
     jobs = [(r, fold) for r in range(1, rounds + 1) for fold in range(1, folds + 1)]
     if only and not (jobs := [job for job in jobs if "{}.{}".format(*job) == only]):
         raise AmrToolError(f"--only {only}: give ROUND.FOLD, from 1.1 to {rounds}.{folds}")
+    protect(output, files or [STDIN], "predictions would replace the gold")
     gold = list(read_all(files or [STDIN]))
     work = Folds(
-        gold, work_dir, folds, rounds, recipe, beams, keep_invalid, validity_checker(ignore)
+        gold,
+        work_dir,
+        folds,
+        rounds,
+        recipe,
+        beams,
+        keep_invalid,
+        Checker(ignore=ignored_rules(ignore)),
     )
     with product(output) as out:
         work.complete(jobs, run, keep_models)

@@ -1,21 +1,21 @@
 """`amrtool score`."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 from typer import Option
 
+from amrtool.choices import Reification, Solver
 from amrtool.cli import options
-from amrtool.cli.console import product, progress, refuse_replacing, say, show_notes
+from amrtool.cli.console import progress, say, show_notes
+from amrtool.cli.files import only, product, protect, protect_graphs, source, sources
 from amrtool.errors import AmrToolError
-from amrtool.words import count_of
-
-if TYPE_CHECKING:
-    from amrtool.metrics.report import Report
 
 
 def score(
-    gold: Annotated[str, Option(metavar="FILE", show_default=False, help="The reference graphs.")],
+    gold: Annotated[
+        list[str], Option(metavar="FILE", show_default=False, help="The reference graphs.")
+    ],
     files: options.Files = None,
     format: Annotated[
         Literal["text", "json", "tsv", "markdown", "latex"],
@@ -25,7 +25,7 @@ def score(
         bool, Option("--breakdown", help="Add the eight subscores, and macro averages.")
     ] = False,
     oracle: Annotated[
-        bool, Option("--oracle", help="Add a row that takes each sentence's best graph.")
+        bool, Option("--oracle", help="Add a row with each sentence's best parse.")
     ] = False,
     bootstrap: Annotated[
         int,
@@ -55,7 +55,7 @@ def score(
         Option(min=0, max=100, metavar="F1", help="Give status 1 if any Smatch is below this."),
     ] = None,
     solver: Annotated[
-        Literal["exact", "official"],
+        Solver,
         Option(help="official runs the smatch package, which is approximate."),
     ] = "exact",
     root_concept: Annotated[
@@ -63,7 +63,7 @@ def score(
     ] = False,
     ignore_wiki: Annotated[bool, Option("--ignore-wiki", help="Leave :wiki out.")] = False,
     reification: Annotated[
-        Literal["keep", "reify", "dereify"], Option(help="Bring both sides to one form first.")
+        Reification, Option(help="Bring both sides to one form first.")
     ] = "keep",
     profile: options.Profile = None,
     ignore: options.Ignore = None,
@@ -85,13 +85,8 @@ def score(
         --breakdown --bootstrap 1000
     """
     from amrtool.cli import score_details, score_tables
-    from amrtool.cli.inputs import open_pairing, parse_shard, shard_range
-    from amrtool.cli.settings import validity_checker
-    from amrtool.metrics.conventions import Conventions
-    from amrtool.metrics.differences import Worst
-    from amrtool.metrics.report import Report
-    from amrtool.metrics.scoring import Scorer
-    from amrtool.parallel import ordered_map
+    from amrtool.cli.settings import ignored_rules
+    from amrtool.pipelines.score import ScoreOptions, run
 
     show_notes()
     if per_graph and (diff or oracle or bootstrap or format in ("markdown", "latex")):
@@ -100,30 +95,39 @@ def score(
         )
     if diff and format not in ("text", "json"):
         raise AmrToolError("--diff comes as --format text or json")
-    refuse_replacing(output, [gold, *(files or "-")], "scores would replace graphs")
-    refuse_replacing(html, [gold, *(files or "-"), output], "the page would replace another file")
     if fail_under and fail_under <= 1:
         raise AmrToolError(f"scores run from 0 to 100; give --fail-under {100 * fail_under:g}")
-    conventions = Conventions(solver, root_concept, ignore_wiki, reification)
-    checker, part = validity_checker(ignore, profile or "default"), parse_shard(shard)
-    scorer = Scorer(conventions, checker, breakdown, per_graph and format == "json", seed)
+    reference = only("gold", gold) or ""
+    for report_path in (output, html) if html else (output,):
+        protect_graphs(report_path, [reference, *(files or "-")], "name a file for it")
+    if html:
+        protect(output, [html], "the table and the page would replace each other")
+    settings = ScoreOptions(
+        breakdown=breakdown,
+        oracle=oracle,
+        bootstrap=bootstrap,
+        seed=seed,
+        solver=solver,
+        root_concept=root_concept,
+        ignore_wiki=ignore_wiki,
+        reification=reification,
+        profile=profile or "default",
+        alignments=per_graph and format == "json",
+        worst=worst if diff or html else 0,
+        ignore=ignored_rules(ignore),
+        pair_by=pair_by,
+        systems=systems,
+        shard=shard,
+        jobs=jobs,
+    )
 
-    with product(output) as out, open_pairing(files, gold, pair_by, systems) as pairing:
-        report = Report(pairing.names, scorer, oracle, bootstrap)
-        lowest = Worst(pairing, conventions, worst)
-        rows = shard_range(part, len(pairing))
-        scores = ordered_map(scorer, map(pairing.__getitem__, rows), jobs)
-        if per_graph and format == "tsv" and part[0] == 1:
-            out.write(score_details.per_graph_header(scorer.metrics))
-        for sentence in progress(scores, "scoring", len(rows), out if per_graph else None):
-            report.add(sentence)
-            if diff or html:
-                lowest.add(sentence)
+    inputs = sources(files, reference), source(reference)
+    with product(output) as out, run(*inputs, settings) as (sentences, scores, report, lowest):
+        if per_graph and format == "tsv" and (shard or "1/").startswith("1/"):
+            out.write(score_details.per_graph_header(report.scorer.metrics))
+        for sentence in progress(scores, "scoring", sentences, out if per_graph else None):
             if per_graph:
-                out.write(score_details.per_graph_lines(sentence, pairing.names, format))
-            for problem in filter(None, (graph.problem for graph in sentence.systems)):
-                say(f"{problem} (scored as an empty graph)")
-        report.finish()
+                out.write(score_details.per_graph_lines(sentence, report.names, format))
         if not per_graph:
             score_tables.write_report(out, report, format, lowest if diff else None)
         if html:
@@ -132,27 +136,9 @@ def score(
             with product(html) as page:
                 page.write(render_page(report, lowest))
         out.flush()
-    _caution(report, signed=not per_graph and format != "tsv")
+    if per_graph or format == "tsv":
+        say(report.signature)
     failing = [s for s in report.inputs if s.graphs and s.smatch.f1 < (fail_under or 0) - 1e-9]
     for system in failing:
         say(f"{system.name}: Smatch {system.smatch.f1:.4f} is under {fail_under:g}")
     raise typer.Exit(1 if failing else 0)
-
-
-def _caution(report: "Report", signed: bool) -> None:
-    """Say what a reader of the figures must know."""
-    official = report.scorer.conventions.solver == "official"
-    if official:
-        say("the smatch package climbs hills, so its Smatch is approximate")
-    for system in report.inputs:
-        if system.has_wiki != report.gold_has_wiki and system.smatch.predicted:
-            sides = (system.name, "gold") if system.has_wiki else ("gold", system.name)
-            say("{} has :wiki and {} has none; --ignore-wiki leaves it out".format(*sides))
-        if system.missing:
-            say(f"{system.name}: {count_of(system.missing, 'graph')} missing, scored as empty")
-        for metric, count in system.unproven.items():
-            if not (official and metric == "smatch"):
-                alignments = count_of(count, f"{metric} alignment")
-                say(f"{system.name}: {alignments} passed the work limit, and may not be best")
-    if not signed:
-        say(report.signature)

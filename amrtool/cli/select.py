@@ -1,18 +1,19 @@
 """`amrtool select`."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Option
 
+from amrtool.choices import SelectMethod
 from amrtool.cli import options
-from amrtool.cli.console import product, show_notes
-from amrtool.errors import AmrToolError
+from amrtool.cli.console import show_notes
+from amrtool.cli.files import only, product, protect, protect_inputs, source, sources
 
 
 def select(
     files: options.Files = None,
     method: Annotated[
-        Literal["consensus", "smatch-avg", "field", "oracle", "avg", "zero"] | None,
+        SelectMethod | None,
         Option(
             help="consensus (the default): highest weighted Smatch against the others. "
             "smatch-avg: the paper's baseline, with no weights or preference for valid graphs. "
@@ -28,7 +29,9 @@ def select(
         str | None, Option(metavar="KEY", help="The metadata key to go by. [default: perplexity]")
     ] = None,
     highest: Annotated[bool, Option("--highest", help="Take the highest --field.")] = False,
-    gold: Annotated[str | None, Option(metavar="FILE", help="The oracle's reference.")] = None,
+    gold: Annotated[
+        list[str] | None, Option(metavar="FILE", help="The oracle's reference.")
+    ] = None,
     weights: options.Weights = "auto",
     prefer_valid: Annotated[
         bool, Option(help="Put every valid candidate before any invalid one.")
@@ -55,48 +58,31 @@ def select(
       cat preds*.amr | amrtool select --model ens
       amrtool select preds*.amr --min-agreement 90
     """
-    from amrtool.cli.ensembling import as_percentage, write_outcomes
-    from amrtool.cli.inputs import open_pairing, parse_shard, shard_range
-    from amrtool.cli.settings import validity_checker
-    from amrtool.ensemble.select import Selector
-    from amrtool.ensemble.survey import survey
-    from amrtool.ensemble.weights import parse_weights
-    from amrtool.parallel import ordered_map
+    from amrtool.cli.ensembling import write_outcomes
+    from amrtool.cli.settings import ignored_rules
+    from amrtool.pipelines.select import SelectOptions, run
 
     show_notes()
-    if model:
-        from amrtool.cli.extra import require_models
-
-        require_models()
-        from amrtool.models.device import choose_device
-        from amrtool.models.selection import method_for, select_by_perplexity
-
-        method = method or method_for(model)
-    chosen = method or ("oracle" if gold else "field" if field or highest else "consensus")
-    for option, given, needed in (
-        ("--model", model, chosen in ("avg", "zero")),
-        ("--gold", gold, chosen == "oracle"),
-        ("--field", field or highest or chosen == "field", chosen == "field"),
-        (
-            "--weights",
-            weights not in ("auto", "equal") or chosen == "consensus",
-            chosen == "consensus",
-        ),
-    ):
-        if bool(given) != needed:
-            raise AmrToolError(f"--method {chosen} {'needs' if needed else 'takes no'} {option}")
-    min_agreement = as_percentage(min_agreement)
-    checker, part = validity_checker(ignore), parse_shard(shard)
-
-    with product(output) as out, open_pairing(files, gold, pair_by, systems) as pairing:
-        votes = parse_weights(weights) if chosen == "consensus" else None
-        electorate, checker = survey(pairing, checker, votes)
-        choice = (prefer_valid, field or "perplexity", highest, min_agreement)
-        selector = Selector(pairing.names, checker.errors_only(), chosen, electorate, *choice)
-        rows = shard_range(part, len(pairing))
-        if model:
-            hardware = choose_device(device, precision, batch_tokens)
-            outcomes = select_by_perplexity(pairing, rows, selector, model, hardware)
-        else:
-            outcomes = ordered_map(selector, map(pairing.__getitem__, rows), jobs)
-        write_outcomes(out, outcomes, len(rows), "selected")
+    reference = only("gold", gold)
+    settings = SelectOptions(
+        method=method,
+        model=model or (),
+        field=field,
+        highest=highest,
+        gold=source(reference) if reference else None,
+        weights=weights,
+        prefer_valid=prefer_valid,
+        min_agreement=min_agreement,
+        ignore=ignored_rules(ignore),
+        pair_by=pair_by,
+        systems=systems,
+        device=device,
+        precision=precision,
+        batch_tokens=batch_tokens,
+        shard=shard,
+        jobs=jobs,
+    )
+    protect(output, [reference], "the selection would replace the gold")
+    protect_inputs(output, files, shard)
+    with product(output) as out, run(sources(files, reference), settings) as selected:
+        write_outcomes(out, selected.outcomes, selected.sentences, "selected")

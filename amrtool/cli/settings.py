@@ -1,12 +1,9 @@
 """Rule settings from `[tool.amrtool]` in the nearest pyproject.toml."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from amrtool.errors import AmrToolError
-
-if TYPE_CHECKING:
-    from amrtool.checks.checker import Checker
 
 _LIST, _TEXT = (list, "a list of strings"), (str, "a string")
 _TYPES: dict[str, tuple[Any, str]] = {
@@ -44,11 +41,9 @@ def load_settings() -> dict[str, Any]:
     settings["frames"] = [str(path.parent / frames) for frames in settings.get("frames", [])]
     if "baseline" in settings:
         settings["baseline"] = str(path.parent / settings["baseline"])
-    return settings
+    return {key.replace("-", "_"): value for key, value in settings.items()}
 
 
-def validity_checker(ignore: list[str] | None, profile: str = "default") -> "Checker":
-    """Return the checker of the commands other than `check`. Only `ignore` comes from settings."""
-    from amrtool.checks.checker import Checker
-
-    return Checker(profile, ignore=ignore or load_settings().get("ignore", ()))
+def ignored_rules(ignore: list[str] | None) -> list[str]:
+    """The commands other than `check` take only this from the settings."""
+    return ignore or list(load_settings().get("ignore", ()))

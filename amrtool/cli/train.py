@@ -93,7 +93,9 @@ def denoiser(*, files: options.Files = None, out: Out, recipe: Recipe, run: "Run
 def ensembler(
     *,
     files: options.Files = None,
-    gold: Annotated[str, Option(metavar="FILE", show_default=False, help="The graphs to learn.")],
+    gold: Annotated[
+        list[str], Option(metavar="FILE", show_default=False, help="The graphs to learn.")
+    ],
     out: Out,
     with_vote: Annotated[
         bool, Option("--with-vote", help="Give the model the vote merge before the candidates.")
@@ -110,8 +112,10 @@ def ensembler(
       amrtool train ensembler preds.amr \\
         --gold gold.amr --base pre --out ens
     """
-    from amrtool.cli.inputs import open_pairing
+    from amrtool.cli.files import only, source, sources
+    from amrtool.corpus.pairing import Pairing
     from amrtool.models import training
 
-    with open_pairing(_named(files), gold, pair_by, systems) as pairing:
+    path = only("gold", gold) or ""
+    with Pairing(sources(_named(files), path), source(path), pair_by, systems) as pairing:
         training.train("ensembler", pairing, out, recipe._replace(with_vote=with_vote), run)

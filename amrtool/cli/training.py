@@ -12,8 +12,8 @@ from typer import Option
 
 from amrtool.cli import options
 from amrtool.cli.console import ProgressBar, say, show_notes
-from amrtool.cli.extra import require_models
 from amrtool.models.recipe import RECIPES
+from amrtool.pipelines.extras import require_models
 
 _LOG_SECONDS = 30  # between lines, where stderr is no terminal
 

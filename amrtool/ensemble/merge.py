@@ -1,10 +1,10 @@
 """Merge each sentence's candidates into one graph."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from amrtool.checks.checker import WAIVER, Checker
 from amrtool.checks.repair import repair
+from amrtool.choices import BASELINES, MergeMethod
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.pairing import Group
@@ -17,16 +17,13 @@ from amrtool.ensemble.outcome import BELOW_AGREEMENT, Outcome, show_agreement
 from amrtool.ensemble.panel import PLAIN, Electorate, Panel
 from amrtool.ensemble.vote.result import THRESHOLD, Vote, vote
 
-Method = Literal["vote", "graphene", "graphene-smatch", "assemble"]
-BASELINES = ("graphene", "graphene-smatch")
-
 
 @dataclass(frozen=True)
 class Merger:
     """Call it with a group. `threshold` is the share of the vote that a triple needs."""
 
     checker: Checker
-    method: Method = "vote"
+    method: MergeMethod = "vote"
     electorate: Electorate = PLAIN
     threshold: float | None = None
     min_agreement: float = 0

@@ -3,17 +3,15 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from amrtool.checks.checker import Checker
+from amrtool.choices import SelectMethod
 from amrtool.corpus.pairing import Group
 from amrtool.corpus.record import PLACEHOLDER, Record
 from amrtool.ensemble.outcome import BELOW_AGREEMENT, Outcome, show_agreement
 from amrtool.ensemble.panel import PLAIN, Electorate, Panel
 from amrtool.errors import AmrToolError
 from amrtool.metrics.scoring import gold_graph
-
-Method = Literal["consensus", "smatch-avg", "field", "oracle", "avg", "zero"]
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class Selector:
 
     names: Sequence[str]
     checker: Checker
-    method: Method = "consensus"
+    method: SelectMethod = "consensus"
     electorate: Electorate = PLAIN
     prefer_valid: bool = True
     field: str = "perplexity"

@@ -1,0 +1,104 @@
+"""Score systems against gold."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from amrtool.checks.checker import Checker
+from amrtool.choices import Profile, Reification, Solver
+from amrtool.corpus.files import Source
+from amrtool.errors import AmrToolError
+from amrtool.metrics.conventions import Conventions
+from amrtool.metrics.differences import Worst
+from amrtool.metrics.report import Report
+from amrtool.metrics.scoring import Scorer, SentenceScore
+from amrtool.parallel import ordered_map
+from amrtool.pipelines.options import PairingOptions, require_between, require_choice
+from amrtool.words import count_of
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(kw_only=True)
+class ScoreOptions(PairingOptions):
+    """`worst` is how many of each system's worst sentences to keep."""
+
+    breakdown: bool = False
+    oracle: bool = False
+    bootstrap: int = 0
+    seed: int = 0
+    solver: Solver = "exact"
+    root_concept: bool = False
+    ignore_wiki: bool = False
+    reification: Reification = "keep"
+    profile: Profile = "default"
+    alignments: bool = False
+    worst: int = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_choice("solver", self.solver, Solver)
+        require_choice("reification", self.reification, Reification)
+        require_choice("profile", self.profile, Profile)
+        require_between("bootstrap", self.bootstrap, 0, 1_000_000)
+        require_between("seed", self.seed, 0, 2**32 - 1)
+        if self.solver == "official" and self.root_concept:
+            raise AmrToolError("the smatch package has no --root-concept; use --solver exact")
+
+    def checker(self) -> Checker:
+        return Checker(self.profile, ignore=self.ignore)
+
+
+class Scoring(NamedTuple):
+    """`report` and `worst` are whole once `scores` has been read to its end."""
+
+    sentences: int
+    scores: Iterator[SentenceScore]
+    report: Report
+    worst: Worst
+
+
+@contextmanager
+def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Iterator[Scoring]:
+    conventions = Conventions(
+        options.solver, options.root_concept, options.ignore_wiki, options.reification
+    )
+    scorer = Scorer(
+        conventions, options.checker(), options.breakdown, options.alignments, options.seed
+    )
+    with options.pairing(sources, gold) as pairing:
+        report = Report(pairing.names, scorer, options.oracle, options.bootstrap)
+        worst, rows = Worst(pairing, conventions, options.worst), options.rows(len(pairing))
+
+        def scores() -> Iterator[SentenceScore]:
+            for sentence in ordered_map(scorer, map(pairing.__getitem__, rows), options.jobs):
+                report.add(sentence)
+                if options.worst:
+                    worst.add(sentence)
+                yield sentence
+                for problem in filter(None, (graph.problem for graph in sentence.systems)):
+                    _log.warning(f"{problem} (scored as an empty graph)")
+            report.finish()
+
+        yield Scoring(len(rows), scores(), report, worst)
+    for caution in _cautions(report):
+        _log.warning(caution)
+
+
+def _cautions(report: Report) -> Iterator[str]:
+    """Yield what a reader of the figures must know."""
+    is_official = report.scorer.conventions.solver == "official"
+    if is_official:
+        yield "the smatch package climbs hills, so its Smatch is approximate"
+    for system in report.inputs:
+        if system.has_wiki != report.gold_has_wiki and system.smatch.predicted:
+            sides = (system.name, "gold") if system.has_wiki else ("gold", system.name)
+            yield "{} has :wiki and {} has none; --ignore-wiki leaves it out".format(*sides)
+        if system.missing:
+            yield f"{system.name}: {count_of(system.missing, 'graph')} missing, scored as empty"
+        for metric, count in system.unproven.items():
+            if not (is_official and metric == "smatch"):
+                alignments = count_of(count, f"{metric} alignment")
+                yield f"{system.name}: {alignments} passed the work limit, and may not be best"

@@ -1,0 +1,85 @@
+"""Choose one candidate for each sentence."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from amrtool.choices import SelectMethod
+from amrtool.corpus.files import FileName, Source
+from amrtool.ensemble.select import Selector
+from amrtool.ensemble.survey import survey
+from amrtool.errors import AmrToolError
+from amrtool.parallel import ordered_map
+from amrtool.pipelines.ensembled import Ensembled
+from amrtool.pipelines.extras import require_models
+from amrtool.pipelines.options import EnsembleOptions, require_choice
+
+
+@dataclass(kw_only=True)
+class SelectOptions(EnsembleOptions):
+    """Without a `method`, the other options imply one."""
+
+    method: SelectMethod | None = None
+    model: FileName | Sequence[FileName] = ()
+    field: str | None = None
+    highest: bool = False
+    gold: Source | None = None
+    prefer_valid: bool = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_choice("method", self.method, SelectMethod)
+        given = [self.model] if isinstance(self.model, str | os.PathLike) else self.model
+        self.models = [os.fspath(path) for path in given]
+        self.chosen = method = self.method or self._implied_method()
+        by_model, has_gold = method in ("avg", "zero"), self.gold is not None
+        self.require_fit(
+            method,
+            model=(self.models, by_model),
+            gold=(has_gold, method == "oracle"),
+            field=(self.field or self.highest, method == "field"),
+            weights=(not isinstance(self.weights, str), method == "consensus"),
+        )
+        if (by_model and not self.models) or (method == "oracle" and not has_gold):
+            raise AmrToolError(f"--method {method} needs {'--model' if by_model else '--gold'}")
+
+    def _implied_method(self) -> SelectMethod:
+        if self.models:
+            require_models()
+            from amrtool.models.selection import method_for
+
+            return method_for(self.models)
+        if self.gold is not None:
+            return "oracle"
+        return "field" if self.field or self.highest else "consensus"
+
+
+@contextmanager
+def run(sources: Sequence[Source], options: SelectOptions) -> Iterator[Ensembled]:
+    method = options.chosen
+    if options.models:
+        require_models()
+    with options.pairing(sources, options.gold) as pairing:
+        weights = options.weights if method == "consensus" else None
+        electorate, checker = survey(pairing, options.checker(), weights)
+        selector = Selector(
+            pairing.names,
+            checker.errors_only(),
+            method,
+            electorate,
+            options.prefer_valid,
+            options.field or "perplexity",
+            options.highest,
+            options.min_agreement,
+        )
+        rows = options.rows(len(pairing))
+        if options.models:
+            from amrtool.models.device import choose_device
+            from amrtool.models.selection import select_by_perplexity
+
+            hardware = choose_device(options.device, options.precision, options.batch_tokens)
+            outcomes = select_by_perplexity(pairing, rows, selector, options.models, hardware)
+        else:
+            outcomes = ordered_map(selector, map(pairing.__getitem__, rows), options.jobs)
+        yield Ensembled(len(rows), outcomes)
