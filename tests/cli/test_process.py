@@ -3,7 +3,6 @@
 import contextlib
 import os
 import random
-import shutil
 import signal
 import subprocess
 import sys
@@ -13,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.ensemble.test_ensemblers import unruly_systems
-from tests.support import COMMAND, ENVIRONMENT, EXAMPLES, amrtool, on_terminal, shell, write
+from tests.support import COMMAND, ENVIRONMENT, EXAMPLES, amrtool, shell, terminal, write
 
 GOLD = EXAMPLES / "gold.amr"
 COMMANDS = ["check", "select", "merge", f"score --gold={GOLD}"]
@@ -114,15 +113,14 @@ def test_a_signal_leaves_no_process_and_no_output(victim, number, status, corpus
     "command", ["check --fix", "select", "merge", "score --gold p0.amr --per-graph"]
 )
 def test_jobs_and_shards_change_no_byte(command, corpus):
-    def output(script):
-        return shell(f"{script} 2> /dev/null || [ $? -lt 4 ]", cwd=corpus).stdout
+    def output(options):
+        script = f"amrtool {command} p*.amr {options}"
+        return shell(script, cwd=corpus, status=int(command == "check --fix")).stdout
 
-    whole = output(f"amrtool {command} p*.amr --jobs 1")
+    whole = output("--jobs 1")
     assert whole.count("\n") >= 7500
-    assert output(f"amrtool {command} p*.amr --jobs 3") == whole
-    if not shutil.which("parallel"):
-        pytest.skip("needs GNU parallel")
-    assert output(f"parallel -k amrtool {command} p*.amr --shard {{}}/3 ::: 1 2 3") == whole
+    assert output("--jobs 3") == whole
+    assert "".join(output(f"--shard {part}/3") for part in (1, 2, 3)) == whole
 
 
 def test_a_concatenation_selects_what_its_files_do(corpus):
@@ -130,8 +128,67 @@ def test_a_concatenation_selects_what_its_files_do(corpus):
     assert piped == shell("amrtool select p*.amr | grep -v selected-from", cwd=corpus).stdout
 
 
-def test_slow_work_shows_progress_on_a_terminal(corpus, tmp_path):
-    assert "/2500" in on_terminal("merge", "-j1", *[*corpus.iterdir()] * 8, "-o", tmp_path / "out")
+def test_slow_work_shows_progress_on_a_terminal(corpus):
+    """The reader of the output holds the command up, however fast the machine."""
+    script = "amrtool select p*.amr | (head -c 1; sleep 2; cat) > /dev/null"
+    assert "/2500" in terminal(["bash", "-c", script], cwd=corpus)
+
+
+@pytest.mark.parametrize("command", ["check --emit all", *COMMANDS[1:]])
+def test_closed_standard_streams(command):
+    whole = shell(f"amrtool {command} {GOLD}").stdout
+    for broken in ("2>&-", "2> /dev/full"):
+        assert shell(f"amrtool {command} {GOLD} {broken}").stdout == whole
+    assert "output is closed" in shell(f"amrtool {command} {GOLD} >&-", status=2).stderr
+
+
+def test_a_full_temporary_folder_is_named(corpus, tmp_path):
+    script = f"ulimit -f 8; TMPDIR={tmp_path} amrtool select p*.amr"
+    assert f"{tmp_path}: File too large; set TMPDIR" in shell(script, corpus, status=2).stderr
+
+
+def test_the_solver_compiles_with_numba_switched_off(tmp_path):
+    env = {"NUMBA_DISABLE_JIT": "1", "XDG_CACHE_HOME": str(tmp_path)}
+    done = amrtool("score", "--gold", GOLD, GOLD, "--fail-under=100", env=env)
+    assert "compiling" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "amrtool score --gold a.amr b.amr -o link",
+        "amrtool score --gold b.amr -o a.amr b.amr",
+        "amrtool score --gold b.amr b.amr --html a.amr",
+        "amrtool check --stats -o a.amr b.amr",
+        "amrtool check --explain cycle -o a.amr",
+        "amrtool check --fix --shard 1/2 -o link < a.amr",
+        "amrtool check --emit all a.amr >> a.amr",
+        "amrtool merge a.amr b.amr --shard 1/2 -o a.amr",
+        "amrtool select --gold link b.amr b.amr -o a.amr",
+        "chmod a-w a.amr; amrtool merge b.amr b.amr -o a.amr",
+    ],
+)
+def test_no_output_destroys_a_file(script, tmp_path):
+    shell(f"cp {GOLD} a.amr; cp {GOLD} b.amr; ln a.amr link", tmp_path)
+    shell(script, tmp_path, status=2)
+    assert (tmp_path / "a.amr").read_text() == (tmp_path / "link").read_text() == GOLD.read_text()
+
+
+def test_a_report_replaces_an_earlier_report(tmp_path):
+    script = f"amrtool score --gold {GOLD} {EXAMPLES}/preds1.amr --diff -o table --html page"
+    shell(f"{script}; {script} --breakdown", tmp_path)
+    assert "Macro" in (tmp_path / "table").read_text()
+
+
+def test_writing_in_place_keeps_mode_and_owner(tmp_path):
+    path = write(tmp_path / "a.amr", "(r / rain-01 :arg1 (s / sky))")
+    path.chmod(0o640)
+    with contextlib.suppress(PermissionError):
+        os.chown(path, 1234, 1234)
+    before = path.stat()
+    amrtool("check", "--fix", path, "-o", path)
+    assert ":ARG1" in path.read_text()
+    assert (path.stat().st_mode, path.stat().st_uid) == (before.st_mode, before.st_uid)
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["check", GOLD], ["train", "parser", "-h"]])

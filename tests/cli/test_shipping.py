@@ -87,7 +87,10 @@ def test_documented_commands_print_what_the_docs_show(page, tmp_path):
     shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
     for block in re.findall(r"```console\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
         for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block):
-            printed = shell(f"({command}) 2>&1 || [[ $? =~ ^(1|141)$ ]]", cwd=tmp_path).stdout
+            # A command's status must be 0 unless the page shows another. `head` closes its pipe.
+            failing = re.search(r"# status (\d)$", command)
+            script = f"(\n{command}\n) 2>&1" + (" || [ $? = 141 ]" if "| head" in command else "")
+            printed = shell(script, tmp_path, int(failing[1]) if failing else 0).stdout
             assert [
                 line.rstrip() for line in printed.rstrip().splitlines()
             ] == shown.rstrip().splitlines()
