@@ -67,7 +67,7 @@ def _period(evidence: Evidence, rows: Rows) -> int:
 
     for count in range(min(len(rows) // 3, MAX_SYSTEMS), 1, -1):
         size, rest = divmod(len(rows), count)
-        if not rest and evidence.id_step(rows[0], rows[size]) != 1:
+        if not rest and any(evidence.id_step(rows[at], rows[size]) != 1 for at in (0, size - 1)):
             some = [*sample(range(size), 20), size - 1]
             pairs = [(rows[a], rows[s + a]) for s in range(size, len(rows), size) for a in some]
             if all(starmap(may_recur, pairs)):
