@@ -53,7 +53,7 @@ class Auditor:
         graph, findings = self.checker.check(record)
         changes: list[Finding] = []
         if self.fixes and findings:
-            from amrtool.checks.repair import fix, repair
+            from amrtool.checks.fix.mend import fix, repair
 
             record, changes = (repair if self.unsafe else fix)(record, self.checker)
             if changes:

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from amrtool.checks.fixes import SAFE_FIXES
+from amrtool.checks.fix.safe import SAFE_FIXES
 from amrtool.checks.rule import Rule
 
 

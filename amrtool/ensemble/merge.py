@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from amrtool.checks.checker import WAIVER, Checker
-from amrtool.checks.repair import repair
+from amrtool.checks.fix.mend import repair
 from amrtool.choices import BASELINES, MergeMethod
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.layout import format_graph

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from amrtool.checks.checker import Checker
-from amrtool.checks.repair import repair
+from amrtool.checks.fix.mend import repair
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.record import PLACEHOLDER, Record
 from amrtool.corpus.sentences import Sentence

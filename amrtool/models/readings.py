@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from amrtool.checks.checker import Checker
-from amrtool.checks.restore import restore
+from amrtool.checks.fix.syntax import restore
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.syntax import GraphError, parse
 from amrtool.models.linearization import Linearizer

@@ -4,7 +4,7 @@ import pytest
 
 import amrtool
 from amrtool.checks.checker import Checker
-from amrtool.checks.repair import fix, repair
+from amrtool.checks.fix.mend import fix, repair
 from amrtool.corpus.files import read, read_string
 from amrtool.corpus.layout import format_graph
 from tests.corpus.test_reader import fuzz_reader

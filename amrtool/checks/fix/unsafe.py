@@ -2,8 +2,8 @@
 
 import re
 
-from amrtool.checks.edits import DROP, LABEL, ROLE, VALUE, Edit
-from amrtool.checks.fixes import Remedy, name_node, numbered, rename, renumber
+from amrtool.checks.fix.edits import DROP, LABEL, ROLE, VALUE, Edit
+from amrtool.checks.fix.safe import Remedy, name_node, numbered, rename, renumber
 from amrtool.checks.rule import Fault
 from amrtool.checks.rules.values import looks_like_variable
 from amrtool.checks.view import CONJUNCTIONS, View, family, role_number

@@ -4,10 +4,10 @@ from itertools import count
 from typing import NamedTuple
 
 from amrtool.checks.checker import Checker, Finding, finding_at, locate
-from amrtool.checks.edits import Edit, apply_edits
-from amrtool.checks.fixes import SAFE_FIXES, Remedy
-from amrtool.checks.remedies import REMEDIES, give_up
-from amrtool.checks.restore import restore
+from amrtool.checks.fix.edits import Edit, apply_edits
+from amrtool.checks.fix.safe import SAFE_FIXES, Remedy
+from amrtool.checks.fix.syntax import restore
+from amrtool.checks.fix.unsafe import REMEDIES, give_up
 from amrtool.checks.rule import ERROR, Fault
 from amrtool.checks.view import View
 from amrtool.corpus.layout import format_graph

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from amrtool.checks.edits import DROP, LABEL, ROLE, VALUE, Edit
+from amrtool.checks.fix.edits import DROP, LABEL, ROLE, VALUE, Edit
 from amrtool.checks.rule import Fault
 from amrtool.checks.rules.values import FIXED_VALUES, looks_like_variable
 from amrtool.checks.view import CONJUNCTIONS, View, family, role_number

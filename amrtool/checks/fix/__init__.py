@@ -1,0 +1,5 @@
+"""Mending records.
+
+`safe` fixes keep a graph's meaning. `syntax` and `unsafe` guess, and may lose parts. `mend` applies
+them as `edits` to the text.
+"""
