@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from typing import Any
 
+from amrtool.corpus.formats.detection import refuse_other_format, with_head
+from amrtool.corpus.prose import without_fences
 from amrtool.corpus.record import Record
 from amrtool.corpus.splitter import MAX_HELD, split_records
 from amrtool.errors import AmrToolError
@@ -24,7 +26,14 @@ def display_name(path: FileName) -> str:
 
 def read(path: FileName) -> Iterator[Record]:
     """Yield the records of a file, a `.gz` file or, for `-`, standard input."""
-    return split_records(read_blocks(path), display_name(path))
+    return read_penman(read_blocks(path), display_name(path))
+
+
+def read_penman(blocks: Iterable[str], name: str) -> Iterator[Record]:
+    """Yield the records in blocks of whole lines, refusing the formats that need converting."""
+    head, blocks = with_head(blocks)
+    refuse_other_format(head, name)
+    yield from split_records(map(without_fences, blocks), name)
 
 
 def records_of(source: Source) -> Iterator[Record]:
@@ -45,7 +54,7 @@ def read_all(paths: Iterable[FileName]) -> Iterator[Record]:
 
 def read_string(text: str, name: str = "<string>") -> list[Record]:
     """Return the records in a string."""
-    return list(split_records(_decode(io.BytesIO(text.encode()), name), name))
+    return list(read_penman(_decode(io.BytesIO(text.encode()), name), name))
 
 
 def read_blocks(path: FileName) -> Iterator[str]:

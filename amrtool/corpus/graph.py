@@ -8,7 +8,7 @@ Target = int | str
 Edge = tuple[int, str, Target]
 
 FORWARD_ROLES_ENDING_IN_OF = frozenset({":consist-of", ":prep-on-behalf-of", ":prep-out-of"})
-SENSE = re.compile(r"-[0-9]{2,3}$")
+SENSE = re.compile(r"(?:-|(?<=[^\W\d_])\.)[0-9]{2,3}$")
 
 
 @lru_cache(maxsize=4096)
@@ -19,6 +19,11 @@ def forward_role(role: str) -> tuple[str, bool]:
     if inverted:
         role, lowered = role[:-3], lowered[:-3]
     return (":mod", not inverted) if lowered == ":domain" else (role, inverted)
+
+
+def is_inverse(role: str) -> bool:
+    """Whether a role is written with an `-of` that turns it round."""
+    return role.lower().endswith("-of") and forward_role(role)[0] != role
 
 
 def inverse_role(role: str) -> str:

@@ -15,11 +15,18 @@ PLACEHOLDER = "(a / amr-empty)"
 
 # Values that quote a sentence or a graph run to the end of their line. Others stop at the next key.
 _METADATA_LINE = re.compile(r"^[^\S\n]*#+[^\S\n]*(::.*)", re.MULTILINE)
+_RUN_ON = re.compile(r"\n\s*+(?=[^#\s])")
 _FIELD = re.compile(r"::(snt|tok|support)(?!\S)(.*)|::(\S+)((?:\s++(?!::)\S++)*)")
+
+
+def joined_sentences(comments: str) -> str:
+    """Above a graph, a line that is no comment is the rest of the sentence."""
+    return _RUN_ON.sub(" ", comments)
 
 
 def read_fields(comments: str) -> list[tuple[str, str]]:
     """Return the `::key value` pairs in comment lines."""
+    comments = joined_sentences(comments)
     return [
         (text_key or key, (text or value).strip())
         for line in _METADATA_LINE.findall(comments)

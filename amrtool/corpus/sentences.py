@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, count
 from typing import NamedTuple
 
-from amrtool.corpus.files import FileName, display_name, read_blocks
+from amrtool.corpus.files import FileName, display_name, read_blocks, read_penman
+from amrtool.corpus.formats.detection import refuse_other_format
 from amrtool.corpus.record import Record
-from amrtool.corpus.splitter import split_records
 from amrtool.errors import AmrToolError
 
 _AMR = r"(?m)^[ \t]*(#+[ \t]*::\w|\(\s*[a-z]\w{0,2}\s+/\s+[^\s()]+(\s*\)\s*$|\s+:\w))"
@@ -36,10 +36,11 @@ def read_sentences(paths: Iterable[FileName]) -> Iterator[Sentence]:
                 break
         if not head.strip():
             raise AmrToolError(f"{name}: no sentences")
+        refuse_other_format(head, name)
         if re.search(_AMR, head):
             if not re.search(r"::(snt|tok)\s", head):
                 raise AmrToolError(f"{name}: these graphs have no ::snt to parse")
-            yield from map(Sentence.of, split_records(chain([head], blocks), name))
+            yield from map(Sentence.of, read_penman(chain([head], blocks), name))
             continue
         blanks = 0  # those at the end of a file are no sentences
         for block in filter(None, chain([head], blocks)):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from amrtool.corpus.prose import GRAPH_START, after_sentence, is_chatter, is_prose
 from amrtool.corpus.record import Record
 from amrtool.corpus.syntax import COMMENT, STRING, is_failure
 from amrtool.errors import AmrToolError
@@ -17,7 +18,8 @@ _PIECE = re.compile(
 )
 _OWN_KEY = re.compile(r"#++\s*+(?:::\S.*?\s)??::(id|snt|tok)(?!\S)")
 _STRING_OR_COMMENT = re.compile(f"{STRING}|{COMMENT}")
-_BRACKET_AFTER_BRACKET = re.compile(r"\)[ \t]*\(")
+# Such a piece can be taken whole. Any other is taken line by line.
+_PLAIN_GRAPH = re.compile(r"\([^\n#()/]*+/(?:[^#)]++|\)(?![ \t]*\())*+")
 
 
 class _Draft:
@@ -30,7 +32,7 @@ class _Draft:
         self.start: int | None = None
         self.indent = 0
         self.depth = 0
-        self.opened = False
+        self.opened = self.has_prose = False
         self.last_text = ""
         self.after_blank = False
         # Comments that may yet prove to head the next record begin at this part.
@@ -40,6 +42,8 @@ class _Draft:
         if self.start is None:
             doubled = not self.after_blank and self.parts[-1:] == [comment + "\n"]
             return key in self.keys and not doubled
+        if self.keys and not (self.opened or self.after_blank or key in self.keys):
+            return False  # the sentence may have run over its line
         return key is not None or (
             (self.depth <= 0 or self.after_blank) and comment.lstrip("# \t").startswith("::")
         )
@@ -54,8 +58,10 @@ class _Draft:
             return indent <= self.indent and (self.after_blank or not self.keys)
         if self.depth > 0 and indent > self.indent:
             return False
-        if self.keys and not self.opened:
+        if not self.opened and (self.keys or is_chatter(self.last_text)):
             return False
+        if is_chatter(text):  # it goes with the graph that it introduces, or else follows
+            return not self.keys and text.rstrip("* ").endswith(":")
         return self.after_blank or not self.keys or text[0] == "("
 
 
@@ -69,6 +75,8 @@ def split_records(blocks: Iterable[str], file: str) -> Iterator[Record]:
         text = "".join(draft.parts[:cut])
         number += 1
         start = len(text) if draft.start is None else draft.start
+        if draft.has_prose:
+            start = after_sentence(text, start)
         record = Record(text, start, file, number, line, column)
         breaks = text.count("\n")
         line, column = line + breaks, len(text) - text.rfind("\n") + (0 if breaks else column - 1)
@@ -95,8 +103,12 @@ def split_records(blocks: Iterable[str], file: str) -> Iterator[Record]:
             if draft.start is None:
                 draft.start, draft.indent = draft.size + len(indent), len(indent)
             bare = _STRING_OR_COMMENT.sub("_", text) if '"' in text or "#" in text else text
-            draft.depth += bare.count("(") - bare.count(")")
-            draft.opened = draft.opened or text[0] == "(" or is_failure(text)
+            if draft.opened or (text[0] == "(" and "/" in text) or not is_prose(text):
+                draft.depth += bare.count("(") - bare.count(")")
+                draft.opened = draft.opened or text[0] == "(" or is_failure(text)
+            elif GRAPH_START.search(text) and not is_chatter(text):
+                draft.opened = True
+            draft.has_prose = draft.has_prose or not draft.opened
             draft.last_text, draft.loose = text, None
         piece = indent + comment + text + blanks
         draft.parts.append(piece)
@@ -113,26 +125,25 @@ def _pieces(blocks: Iterable[str]) -> Iterator[tuple[str, str, str, str]]:
     for block in blocks:
         for piece in _PIECE.findall(block):
             indent, comment, text, blanks = piece
-            if "#" in text or _BRACKET_AFTER_BRACKET.search(text):
-                yield from _unglued(indent, text, blanks)
+            if text and not _PLAIN_GRAPH.fullmatch(text):
+                *lines, last = f"{indent}{text}".split("\n")
+                for line, end in (*((line, "\n") for line in lines), (last, blanks)):
+                    own = line.lstrip()
+                    yield from _unglued(line[: len(line) - len(own)], own, end)
             elif comment or text or indent or blanks:
                 yield piece
 
 
 def _unglued(indent: str, text: str, blanks: str) -> Iterator[tuple[str, str, str, str]]:
-    """Cut before metadata, and between a ')' and a '('."""
+    """Cut a line before metadata, and between a ')' and a '('."""
     begin = 0
     marks = rf"{STRING}|((?<!#)#++[ \t]*+::\w.*)|{COMMENT}|(\)[ \t]*(?=\())"
     for found in re.finditer(marks, text):
         if found[1]:
             yield indent, "", text[begin : found.start()], ""
-            rest = text[found.end() :]
-            body = rest.lstrip()
-            yield "", found[1], "", "\n" if body else blanks
-            if not body:
-                return
-            indent, begin = rest[1 : len(rest) - len(body)], len(text) - len(body)
-        elif found[2]:
+            yield "", found[1], "", blanks
+            return
+        if found[2]:
             yield indent, "", text[begin : found.end()], ""
             indent, begin = "", found.end()
     yield indent, "", text[begin:], blanks

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 
 from amrtool.corpus.record import Record, sentence_of
+from amrtool.corpus.syntax import composed
 from amrtool.errors import AmrToolError
 
 ABSENT = -1  # the number of a record that is not there
@@ -60,8 +61,12 @@ class Spool:
             for record in records:
                 metadata, data = record.metadata, marshal.dumps(tuple(record))
                 sentence = sentence_of(metadata) or ""
-                wording = sentence.replace(" ", "").casefold()
-                keys = hash(metadata.get("id", "")), hash(plain_sentence(wording)), hash(wording)
+                wording = composed(sentence).replace(" ", "").casefold()
+                keys = (
+                    hash(composed(metadata.get("id", ""))),
+                    hash(plain_sentence(wording)),
+                    hash(wording),
+                )
                 self._index.write(array("q", (offset, len(data), *keys)))
                 offset += self._texts.write(data)
                 self._count += 1

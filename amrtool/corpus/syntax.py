@@ -1,6 +1,7 @@
 """PENMAN text to a graph, in one strict pass."""
 
 import re
+import unicodedata
 from itertools import islice
 from typing import NoReturn
 
@@ -23,6 +24,9 @@ _STEP = re.compile(
 TOKEN = rf"({STRING}|:?{SYMBOL}){ALIGNMENT}|\S"
 
 
+_SIGNED_ROLES = (":polarity", ":polite", ":wiki")  # their `-` and `+` are never variables
+
+
 class GraphError(AmrToolError):
     """Text that is no graph. `rule` names the fault, and `offset` is its place in the text."""
 
@@ -32,6 +36,11 @@ class GraphError(AmrToolError):
 
     def __str__(self) -> str:
         return self.message
+
+
+def composed(text: str) -> str:
+    """An accent is the same whether it is written as one character with its letter or as two."""
+    return unicodedata.normalize("NFC", text)
 
 
 def is_failure(text: str) -> bool:
@@ -59,7 +68,8 @@ def parse(text: str, start: int = 0) -> Graph:
     openers: list[int] = []
     mentions: list[tuple[int, str]] = []
     open_nodes: list[int] = []
-    for step, (role, variable, label, closers) in enumerate(_STEP.findall(text, start)):
+    found = _STEP.findall(text, start) if text.isascii() else _STEP.findall(composed(text[start:]))
+    for step, (role, variable, label, closers) in enumerate(found):
         if not (role and open_nodes) and (step or role or not variable):
             _explain(text, start, step, bool(open_nodes))
         if variable:
@@ -89,7 +99,7 @@ def parse(text: str, start: int = 0) -> Graph:
         message = f"the graph is never closed ({len(open_nodes)} ')' missing); is it cut short?"
         raise GraphError(message, start)
     for branch, label in mentions:
-        if label in nodes:
+        if label in nodes and (label not in "+-" or branches[branch][1] not in _SIGNED_ROLES):
             branches[branch] = (*branches[branch][:2], nodes[label])
     return Graph(list(nodes), concepts, branches, openers)
 
@@ -133,7 +143,19 @@ def _explain(text: str, start: int, step: int, inside: bool) -> NoReturn:
         fail(0, "this looks like linearized model output, not PENMAN")
     if "\0" in text:
         fail(0, "NUL bytes: this looks like a binary or UTF-16 file, not UTF-8 text")
+    if step and inside:
+        previous = _step(text, start, step - 1)
+        if previous[3][0] in "“„‘":
+            message = "these quotes are curly; a string needs straight ones"
+            raise GraphError(message, previous.start(3))
+        if first[0] in ":/~" and not previous[4] and previous[3][0] != '"':
+            whole = re.compile(r"[^\s()]+").match(text, previous.start(3))
+            if whole and not re.match(r":(ARG|op)\d|:[a-z]{3}", first):
+                message = f"{whole[0][:40]} needs quotes, as it holds a '{first[0]}'"
+                raise GraphError(message, previous.start(3))
     if step and not inside:
+        if first[0] not in ":)":
+            fail(0, f"'{first}' is outside any graph; prose needs a '#', or --fix --unsafe-fixes")
         fail(0, f"'{first}' stands after the end of the graph; is there a ')' too many before it?")
     if not step and first != "(":
         if is_failure(text[start:]):

@@ -88,6 +88,9 @@ def test_no_mutation_crashes_the_reader_or_loses_a_record():
         CLEAN.replace("# ::snt A cat.\n", "# ::snt A cat.\n" * 2),
         "# A header (of 2)\n\n" + CLEAN + "\n# the end",
         CLEAN.rstrip(),
+        "```\n" + CLEAN + "```\n",
+        CLEAN.replace("(c /", "```amr\n(c /").replace("big))", "big))\n```"),
+        CLEAN.replace("A cat.", "A\ncat."),
     ],
 )
 def test_files_as_people_save_them(saved):
@@ -104,6 +107,10 @@ def test_files_as_people_save_them(saved):
         ("# ::id 1\nHere it is:\n(a / b)\nDone.\n", ["2:1: 'Here' is outside"]),
         ('(a / b\n  :x "c)', ["2:6: this quote"]),
         ("(a / b :x\n  (c / d))", ["(a / b :x (c / d))"]),
+        ("(a / b :time 09:45)", ["1:14: 09:45 needs quotes"]),
+        ("(a / b :value http://a.org :mod 1)", ["1:15: http://a.org needs quotes"]),
+        ("(a / b :op1 “c d”)", ["1:13: these quotes are curly"]),
+        ("(a / b)\n\nSorry, I cannot parse this.\n\n(c / d)", ["(a / b)", "3:1: 'Sorry,' is", "(c / d)"]),
         ("(a / b c)", ["1:8: 'c' has no role"]),
         ("( <pointer:0> cat )", ["1:1: this looks like linearized model output"]),
     ],
@@ -116,6 +123,13 @@ def test_errors_are_located_and_reading_goes_on(text, expected):
 def test_a_sentence_keeps_its_colons():
     (record,) = read_string("# ::id a ::preferred ::snt use std::map ::or not\n(u / use-01)")
     assert record.metadata == {"id": "a", "preferred": "", "snt": "use std::map ::or not"}
+
+
+@pytest.mark.parametrize("rest", ["Bo: Hi :)", "\nBo: Hi", "(laughs) yes\nno", "Bo: Hi\n# ::id 1"])
+def test_a_sentence_may_run_over_several_lines(rest):
+    (record,) = read_string(f"# ::snt Ann: Hey\n{rest}\n(g / greet-01)\n")
+    assert record.sentence == " ".join(["Ann: Hey", *rest.partition("#")[0].split()])
+    assert record.graph().concepts == ["greet-01"]
 
 
 def test_limits_are_refused_per_record():

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from amrtool.corpus.graph import lemma
 from amrtool.corpus.spool import Spool, plain_sentence
+from amrtool.corpus.syntax import composed
 
 Rows = Sequence[int]  # records, by their numbers in the spool
 Key = Callable[[int], int]
@@ -45,11 +46,11 @@ class Evidence(Spool):
     def _words(self, row: int) -> frozenset[str]:
         """Return a graph's lemmas and names, without parsing it; none for a failed parse."""
         record = self[row]
-        words = frozenset(map(lemma, _WORD.findall(record.text[record.start :].lower())))
+        words = frozenset(map(lemma, _WORD.findall(composed(record.text[record.start :]).lower())))
         return frozenset() if words in _FAILURES else words
 
     def _read_letters(self, row: int) -> tuple[str, frozenset[str]]:
-        text = plain_sentence(_ESCAPE.sub("", self[row].sentence or ""))[:300]
+        text = plain_sentence(_ESCAPE.sub("", composed(self[row].sentence or "")))[:300]
         return text, frozenset(text[at : at + 3] for at in range(max(1, len(text) - 2)))
 
     def opening_key(self, row: int) -> int:

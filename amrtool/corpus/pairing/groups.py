@@ -9,7 +9,7 @@ from typing import NamedTuple, Self, get_args
 from amrtool.choices import PairBy
 from amrtool.corpus.files import Source, records_of
 from amrtool.corpus.pairing import doubts
-from amrtool.corpus.pairing.evidence import Evidence, Rows, mostly_has
+from amrtool.corpus.pairing.evidence import Evidence, Rows, mostly_has, sample
 from amrtool.corpus.pairing.rules import Match, match
 from amrtool.corpus.pairing.runs import Table
 from amrtool.corpus.pairing.streams import split, split_stated
@@ -86,6 +86,11 @@ class Pairing(Sequence[Group]):
 
     def __iter__(self) -> Iterator[Group]:
         return map(self.__getitem__, range(len(self)))
+
+    def sample(self, system: int, size: int) -> Iterator[Record]:
+        """Yield about so many of a system's records, evenly spread."""
+        rows = sample(self._systems[system], size)
+        return (self._evidence[row] for row in rows if row != ABSENT)
 
     def _split(self, rows: Rows, inputs: int, systems: int | None) -> list[Table]:
         """Split an input into its systems, and name them."""

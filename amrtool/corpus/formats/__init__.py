@@ -1,0 +1,1 @@
+"""Other formats than PENMAN: knowing them, reading them as records, and writing records anew."""

@@ -1,0 +1,68 @@
+"""Tell a file's format from its beginning."""
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from amrtool.choices import InputFormat
+from amrtool.corpus.prose import GRAPH_START
+from amrtool.errors import AmrToolError
+
+_HEAD = 1 << 16
+_PLAINLY_PENMAN = re.compile(r"\s*+(?:#+[ \t]*::(?:id|snt|tok)[ \t]|\(.*\n\s*\S)")
+_NAMES = {"jsonl": "JSON", "csv": "a table", "umr": "UMR"}
+
+
+def with_head(blocks: Iterable[str]) -> tuple[str, Iterator[str]]:
+    """Return enough of a text to know its format by, and all its blocks."""
+    head, rest = "", iter(blocks)
+    for block in rest:
+        head += block
+        if len(head) > _HEAD or _PLAINLY_PENMAN.match(head):
+            break
+    return head, chain([head], rest)
+
+
+def detect(head: str) -> InputFormat:
+    if re.search(r"(?mi)^#+ *sentence level graph", head):
+        return "umr"
+    if re.match(r'\s*(\[\s*)?\{\s*"', head):
+        return "jsonl"
+    is_penman = re.match(r"\s*([#(]|$)", head)
+    return "csv" if not is_penman and delimiter_of(head) else "penman"
+
+
+def delimiter_of(head: str) -> str | None:
+    """Return what parts the cells, if the text is a table with graphs in it."""
+    import csv
+
+    csv.field_size_limit(1 << 24)
+    lines = head.splitlines(keepends=True)
+    for delimiter in "\t,;":
+        try:
+            rows = list(islice(filter(any, csv.reader(lines, delimiter=delimiter)), 20))
+        except csv.Error:
+            continue
+        holding = [row for row in rows if any(map(GRAPH_START.search, row))]
+        widths = {len(row) for row in holding}
+        cells = [cell for row in holding for cell in row if GRAPH_START.search(cell)]
+        if len(widths) == 1 and widths != {1} and any(map(_is_balanced, cells)):
+            is_bare = all(any(cell.lstrip().startswith("(") for cell in row) for row in holding)
+            has_header = len(rows[rows.index(holding[0]) - 1]) in widths and len(rows) > 1
+            if has_header or (is_bare and len(holding) == len(rows)):
+                return delimiter
+    return "," if re.match(r'(\w+\n)?"\(', head) else None
+
+
+def _is_balanced(cell: str) -> bool:
+    return cell.count("(") == cell.count(")")
+
+
+def refuse_other_format(head: str, name: str) -> None:
+    if (found := detect(head)) != "penman":
+        file = "" if name.startswith("<") else f" {shlex.quote(name)}"
+        raise AmrToolError(
+            f"{name}: this is {_NAMES[found]}, not PENMAN; convert it first: "
+            f"amrtool format --from {found}{file}"
+        )
