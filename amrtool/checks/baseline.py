@@ -5,6 +5,7 @@ from collections import Counter
 
 from amrtool.checks.checker import Finding
 from amrtool.corpus.files import FileName, read_blocks
+from amrtool.corpus.syntax import composed
 from amrtool.corpus.writing import atomic_text
 from amrtool.errors import AmrToolError
 
@@ -16,7 +17,7 @@ Fingerprint = tuple[str, str, str]
 
 
 def _fingerprint(finding: Finding, sentence: str | None) -> Fingerprint:
-    return finding.id or sentence or "", finding.rule, finding.evidence
+    return composed(finding.id or sentence or ""), finding.rule, finding.evidence
 
 
 class Baseline:
@@ -33,7 +34,8 @@ class Baseline:
             if stored["version"] > VERSION:
                 raise AmrToolError(f"{path}: this baseline is from a newer amrtool; upgrade")
             for entry in stored["findings"]:
-                baseline.known[entry["record"], entry["rule"], entry["evidence"]] += entry["count"]
+                key = composed(entry["record"]), entry["rule"], composed(entry["evidence"])
+                baseline.known[key] += entry["count"]
         except FileNotFoundError:
             raise AmrToolError(
                 f"{path}: no such baseline; make it with --update-baseline"

@@ -1,13 +1,23 @@
 """Run a chosen set of rules over graphs and records."""
 
 from collections.abc import Iterable
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import lru_cache, partial
+from typing import Any, NamedTuple, TypeVar
 
-from amrtool.checks.rule import ERROR, Fault, Rule
+from amrtool.checks.dialect import STANDARD, Dialect
+from amrtool.checks.rule import (
+    ATTRIBUTE_CHECKS,
+    EDGE_CHECKS,
+    ERROR,
+    GROUP_CHECKS,
+    NODE_CHECKS,
+    Attribute,
+    Check,
+    Fault,
+)
 from amrtool.checks.rules import RULES
 from amrtool.checks.view import Frames, View
-from amrtool.corpus.graph import Graph, forward_role
+from amrtool.corpus.graph import Edge, Graph, is_inverse
 from amrtool.corpus.record import Record
 from amrtool.corpus.syntax import GraphError, steps
 from amrtool.errors import AmrToolError
@@ -16,6 +26,14 @@ WAIVER = "amrtool-ignore"
 # No other rule can run on a record that breaks one of these, so they cannot be switched off.
 READER_RULES = frozenset({"syntax", "missing-concept", "duplicate-variable", "limit"})
 _FRAME_RULES = frozenset({"unknown-frame", "unknown-frame-arg"})
+
+
+_Subject = TypeVar("_Subject")
+
+
+class _RoleChecks(NamedTuple):
+    edges: list[Check[Edge]]
+    attributes: list[Check[Edge] | Check[Attribute]]
 
 
 class Finding(NamedTuple):
@@ -64,12 +82,13 @@ class Checker:
         select: Iterable[str] = (),
         ignore: Iterable[str] = (),
         frames: Frames | None = None,
+        dialect: Dialect = STANDARD,
     ) -> None:
         ignore = " ".join(ignore).replace(",", " ").split()
         if fixed := READER_RULES.intersection(ignore):
             raise AmrToolError(f"{min(fixed)} cannot be ignored, as such a record has no graph")
         chosen, self.ignored = rule_names(select), rule_names(ignore) - READER_RULES
-        self.profile, self.frames = profile, frames
+        self.profile, self.frames, self.dialect = profile, frames, dialect
         own = {rule.name for rule in RULES.values() if rule.profile == profile}
         if not own:
             raise AmrToolError(f"there is no profile '{profile}'; choose default or paper")
@@ -79,54 +98,61 @@ class Checker:
             raise AmrToolError("the selected rules need a frame inventory; give --frames")
         own -= self.ignored | (_FRAME_RULES if frames is None else frozenset())
         self.rules = frozenset(own & chosen if chosen else own) | READER_RULES
-        self._rules_for = lru_cache(maxsize=16384)(self._find_rules)
+        self._for_role = lru_cache(maxsize=4096)(self._checks_for_role)
+        self._for_concept = lru_cache(maxsize=16384)(partial(self._in_force, NODE_CHECKS))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Checker, (self.profile, self.rules, self.ignored, self.frames)
+        return Checker, (self.profile, self.rules, self.ignored, self.frames, self.dialect)
 
     def errors_only(self) -> "Checker":
-        return Checker(self.profile, self.rules, {"warnings", *self.ignored})
+        return Checker(self.profile, self.rules, {"warnings", *self.ignored}, None, self.dialect)
 
     def without(self, rules: Iterable[str]) -> "Checker":
-        return Checker(self.profile, self.rules, {*rules, *self.ignored}, self.frames)
+        return Checker(self.profile, self.rules, {*rules, *self.ignored}, self.frames, self.dialect)
 
     @property
     def graph_rules(self) -> set[str]:
         """The rules in force that concern the graph, and not the record's text."""
-        return {name for name in self.rules if RULES[name].scope != "record"}
+        return {name for name in self.rules if RULES[name].is_about_graph}
 
     def lifted_errors(self) -> list[str]:
         """Return the error rules of the profile that are switched off."""
         own = (r.name for r in RULES.values() if r.profile == self.profile and r.severity == ERROR)
         return [name for name in own if name not in self.rules]
 
-    def _find_rules(self, scope: str, label: str) -> list[Rule]:
-        scopes = {scope}
-        if scope == "constant":
-            inverse = label.lower().endswith("-of") and forward_role(label)[0] != label
-            scopes = {"value", "inverse"} if inverse else {"value", "constant", "edge"}
-        return [
-            rule
-            for rule in RULES.values()
-            if rule.name in self.rules and rule.scope in scopes and rule.on(label)
+    def _in_force(self, checks: list[Check[_Subject]], label: str) -> list[Check[_Subject]]:
+        return [check for check in checks if check.rule.name in self.rules and check.on(label)]
+
+    def _checks_for_role(self, role: str) -> _RoleChecks:
+        on_edges = self._in_force(EDGE_CHECKS, role)
+        on_attributes: list[Check[Edge] | Check[Attribute]] = [
+            *([] if is_inverse(role) else on_edges),
+            *self._in_force(ATTRIBUTE_CHECKS, role),
         ]
+        on_attributes.sort(key=lambda check: list(RULES).index(check.rule.name))
+        return _RoleChecks(on_edges, on_attributes)
 
     def faults(self, graph: Graph) -> list[Fault]:
         """Return every rule that a graph breaks."""
-        view, rules_for = View(graph, self.frames), self._rules_for
-        faults = []
+        view, faults = View(graph, self.frames, self.dialect), []
         for index, edge in enumerate(graph.edges):
-            for rule in rules_for("edge" if isinstance(edge[2], int) else "constant", edge[1]):
-                if message := rule.test(view, edge):
-                    faults.append(Fault(rule, str(message), edge[0], (index,)))
-        for node, concept in enumerate(graph.concepts):
-            for rule in rules_for("node", concept):
-                if message := rule.test(view, node):
+            source, role, target = edge
+            if isinstance(target, int):
+                for rule, _, test in self._for_role(role).edges:
+                    if message := test(view, edge):
+                        faults.append(Fault(rule, str(message), source, (index,)))
+            else:
+                for rule, _, check in self._for_role(role).attributes:
+                    if message := check(view, (source, role, target)):
+                        faults.append(Fault(rule, str(message), source, (index,)))
+        for node, concept in enumerate(view.concepts):
+            for rule, _, check_node in self._for_concept(concept):
+                if message := check_node(view, node):
                     faults.append(Fault(rule, str(message), node))
-        for scope, edges in view.groups():
+        for grouping, edges in view.groups():
             source, role, _ = graph.edges[edges[0]]
-            for rule in rules_for(scope, role):
-                if message := rule.test(view, edges):
+            for rule, _, check_group in self._in_force(GROUP_CHECKS[grouping], role):
+                if message := check_group(view, edges):
                     faults.append(Fault(rule, str(message), source, edges))
         return faults
 
@@ -153,7 +179,9 @@ class Checker:
             findings.append(finding_at(record, record.start, "placeholder", message))
         if waived and "unused-waiver" in self.rules:
             for name in sorted(
-                waived - {fault.rule.name for fault in faults} - {"repeated-id", "placeholder"}
+                waived
+                - {fault.rule.name for fault in faults}
+                - {"repeated-id", "placeholder", "second-graph"}
             ):
                 if name in self.rules or name not in RULES:
                     cause = (

@@ -1,5 +1,6 @@
 """Frame inventories: which predicates exist, and which arguments each takes."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,6 +9,9 @@ from xml.etree import ElementTree
 from amrtool.checks.view import Frames
 from amrtool.corpus.files import FileName, read_blocks
 from amrtool.errors import AmrToolError
+from amrtool.words import count_of
+
+_log = logging.getLogger(__name__)
 
 Roleset = tuple[str, Iterable[str]]
 
@@ -32,13 +36,25 @@ def read_frames(paths: Iterable[FileName]) -> Frames:
 
 
 def _from_xml(path: Path) -> Iterator[Roleset]:
+    """PropBank's own repository has malformed files, whose rolesets can still be made out."""
     try:
-        root = ElementTree.parse(path)
+        rolesets = [
+            (roleset.get("id", ""), [role.get("n", "") for role in roleset.iter("role")])
+            for roleset in ElementTree.parse(path).iter("roleset")
+        ]
     except ElementTree.ParseError as error:
-        raise AmrToolError(f"{path}:{error.position[0]}:{error.position[1] + 1}: {error}") from None
-    for roleset in root.iter("roleset"):
-        word, _, sense = roleset.get("id", "").replace("_", "-").rpartition(".")
-        yield f"{word}-{sense}", [role.get("n", "") for role in roleset.iter("role")]
+        text = re.sub(r"(?s)<!--.*?-->", "", path.read_text("utf-8", errors="replace"))
+        rolesets = [
+            (found[1], re.findall(r'<role\s[^>]*?\bn="(\w+)"', part))
+            for part in text.split("<roleset")[1:]
+            if (found := re.match(r'[^>]*?\bid="([^"]+)"', part))
+        ]
+        line, column = error.position
+        taken = count_of(len(rolesets), "roleset")
+        _log.warning(f"{path}:{line}:{column + 1}: malformed XML; took the {taken} that it names")
+    for name, numbers in rolesets:
+        word, _, sense = name.replace("_", "-").rpartition(".")
+        yield f"{word}-{sense}", numbers
 
 
 def _from_list(path: Path) -> Iterator[Roleset]:

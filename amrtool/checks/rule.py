@@ -1,42 +1,35 @@
-"""What a rule is, and the register of all rules."""
+"""What a rule is, and the register of all rules.
+
+A rule is a function with a decorator that says what it looks at. It is named after the function
+and explained by its docstring, and returns a message where it is broken.
+"""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypedDict, TypeVar, Unpack
 
-from amrtool.checks.view import Group, View
+from amrtool.checks.view import Group, Grouping, View
+from amrtool.corpus.graph import Edge
 
 ERROR, WARNING = "error", "warning"
 
-Test = Callable[[View, Any], str | bool | None]
-_Test = TypeVar("_Test", bound=Test)
+Attribute = tuple[int, str, str]  # an edge to a constant
+Filter = Callable[[str], object]
+_Subject = TypeVar("_Subject")
+Test = Callable[[View, _Subject], str | bool | None]
 
 
 class Rule(NamedTuple):
-    """`test(view, subject)` returns a message where the rule is broken.
-
-    The scope says what the subject is. `edge`: an edge whose role passes `on`; `constant`: such an
-    edge to a constant; `inverse`: a constant under an inverse role; `value`: either of the two.
-    `node`: a node whose concept passes `on`. A kind of `View.groups`: those edges' numbers, if
-    the first one's role passes `on`. `record`: the rule is raised outside the graph's checks.
-    """
+    """With `blames_value`, the offending token of an edge is its value and not its role."""
 
     name: str
     severity: str
-    scope: str
-    on: Callable[[str], object]
-    test: Test
     explanation: str
-    bad: str
-    good: str
+    bad: str = ""
+    good: str = ""
     paper_class: str = ""
     profile: str = "default"
-
-    @property
-    def blames_value(self) -> bool:
-        """Whether the offending token of an edge is its value, not its role."""
-        return self.scope in ("constant", "value") or self.name.endswith(
-            ("-value", "-target", "-node")
-        )
+    blames_value: bool = False
+    is_about_graph: bool = True
 
 
 class Fault(NamedTuple):
@@ -48,33 +41,72 @@ class Fault(NamedTuple):
     edges: Group = ()
 
 
+class Check(NamedTuple, Generic[_Subject]):
+    """`test` is run on the subjects whose concept or role passes `on`."""
+
+    rule: Rule
+    on: Filter
+    test: Test[_Subject]
+
+
+class _Facts(TypedDict, total=False):
+    bad: str
+    good: str
+    paper_class: str
+    profile: str
+    blames_value: bool
+
+
 RULES: dict[str, Rule] = {}
+NODE_CHECKS: list[Check[int]] = []
+EDGE_CHECKS: list[Check[Edge]] = []
+ATTRIBUTE_CHECKS: list[Check[Attribute]] = []
+GROUP_CHECKS: dict[Grouping, list[Check[Group]]] = {grouping: [] for grouping in Grouping}
 
 
-def rule(
-    severity: str,
-    scope: str,
-    on: Callable[[str], object] = bool,
-    *,
-    bad: str,
-    good: str,
-    paper_class: str = "",
-    profile: str = "default",
-) -> Callable[[_Test], _Test]:
-    """Register a function as a rule of the same name, explained by its docstring."""
-
-    def register(test: _Test) -> _Test:
-        name = test.__name__.replace("_", "-")
-        text = " ".join((test.__doc__ or "").split())
-        RULES[name] = Rule(name, severity, scope, on, test, text, bad, good, paper_class, profile)
+def _registering(
+    checks: list[Check[_Subject]], severity: str, on: Filter, facts: _Facts
+) -> Callable[[Test[_Subject]], Test[_Subject]]:
+    def register(test: Test[_Subject]) -> Test[_Subject]:
+        name, explanation = test.__name__.replace("_", "-"), " ".join((test.__doc__ or "").split())
+        RULES[name] = Rule(name, severity, explanation, **facts)
+        checks.append(Check(RULES[name], on, test))
         return test
 
     return register
 
 
+def node_rule(
+    severity: str, on: Filter = bool, **facts: Unpack[_Facts]
+) -> Callable[[Test[int]], Test[int]]:
+    """Look at each node whose concept passes `on`."""
+    return _registering(NODE_CHECKS, severity, on, facts)
+
+
+def edge_rule(
+    severity: str, on: Filter = bool, **facts: Unpack[_Facts]
+) -> Callable[[Test[Edge]], Test[Edge]]:
+    """Look at each edge or attribute whose forward role passes `on`."""
+    return _registering(EDGE_CHECKS, severity, on, facts)
+
+
+def attribute_rule(
+    severity: str, on: Filter = bool, **facts: Unpack[_Facts]
+) -> Callable[[Test[Attribute]], Test[Attribute]]:
+    """Look at each constant whose role, as written, passes `on`."""
+    return _registering(ATTRIBUTE_CHECKS, severity, on, {"blames_value": True, **facts})
+
+
+def group_rule(
+    severity: str, grouping: Grouping, on: Filter = bool, **facts: Unpack[_Facts]
+) -> Callable[[Test[Group]], Test[Group]]:
+    """Look at each such group of edges whose first role passes `on`."""
+    return _registering(GROUP_CHECKS[grouping], severity, on, facts)
+
+
 def record_rule(name: str, severity: str, explanation: str, *, bad: str, good: str) -> None:
     """Register a rule that the reader or the file's audit raises."""
-    RULES[name] = Rule(name, severity, "record", bool, lambda *_: None, explanation, bad, good)
+    RULES[name] = Rule(name, severity, explanation, bad, good, is_about_graph=False)
 
 
 def among(*labels: str) -> Callable[[str], bool]:

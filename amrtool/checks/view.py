@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from enum import Enum, auto
 from functools import cached_property, lru_cache
 
+from amrtool.checks.dialect import STANDARD, Dialect
 from amrtool.corpus.graph import Graph, Target
 
 Frames = Mapping[str, frozenset[str]]
@@ -28,12 +30,28 @@ def role_number(role: str) -> int:
     return int(role[len(family(role)) :])
 
 
-class View:
-    """`roles[node][role]` lists the edges that leave a node under a role."""
+class Grouping(Enum):
+    """The groups of edges that rules look at."""
 
-    def __init__(self, graph: Graph, frames: Frames | None = None) -> None:
-        self.graph, self.frames = graph, frames
-        self.concepts, self.edges = graph.concepts, graph.edges
+    COPIES = auto()  # an edge, and the same again
+    RIVALS = auto()  # one source and role, with different targets
+    LOOP = auto()  # an edge from a node to itself
+    PARALLELS = auto()  # one source and target, with different roles
+    OWNERS = auto()  # the `:name` edges into one node
+    CYCLE = auto()
+
+
+class View:
+    """`roles[node][role]` lists the edges that leave a node under a role.
+
+    `concepts` has AMR's own words in place of a dialect's.
+    """
+
+    def __init__(
+        self, graph: Graph, frames: Frames | None = None, dialect: Dialect = STANDARD
+    ) -> None:
+        self.graph, self.frames, self.dialect = graph, frames, dialect
+        self.concepts, self.edges = dialect.translate(graph.concepts), graph.edges
         self.roles: list[dict[str, list[int]]] = [{} for _ in graph.concepts]
         self._repeats: list[list[int]] = []
         self._families: dict[int, set[str]] = {}
@@ -74,15 +92,15 @@ class View:
         source, role, target = self.edges[index]
         return f"{self.concepts[source]} {role} {self.graph.label(target)}"
 
-    def groups(self) -> Iterator[tuple[str, Group]]:
-        """Yield the kinds of edge groups that rules look at, each group in written order."""
+    def groups(self) -> Iterator[tuple[Grouping, Group]]:
+        """Yield each group, in written order."""
         for same in self._repeats:
             first: dict[Target, int] = {}
             for index in same:
                 if (original := first.setdefault(self.edges[index][2], index)) != index:
-                    yield "copies", (original, index)
+                    yield Grouping.COPIES, (original, index)
             if len(first) > 1:
-                yield "rivals", tuple(first.values())
+                yield Grouping.RIVALS, tuple(first.values())
         links = [(i, *edge) for i, edge in enumerate(self.edges) if isinstance(edge[2], int)]
         if len(links) < len(self.concepts):  # a tree
             return
@@ -90,15 +108,17 @@ class View:
         owners: dict[Target, dict[int, int]] = {}
         for index, source, role, target in links:
             if source == target:
-                yield "loop", (index,)
+                yield Grouping.LOOP, (index,)
                 continue
             between.setdefault((source, target), {}).setdefault(role, index)
             if role == ":name":
                 owners.setdefault(target, {}).setdefault(source, index)
-        yield from (("parallels", tuple(by.values())) for by in between.values() if len(by) > 1)
-        yield from (("owners", tuple(by.values())) for by in owners.values() if len(by) > 1)
+        yield from (
+            (Grouping.PARALLELS, tuple(by.values())) for by in between.values() if len(by) > 1
+        )
+        yield from ((Grouping.OWNERS, tuple(by.values())) for by in owners.values() if len(by) > 1)
         if cycle := _find_cycle(len(self.concepts), between):
-            yield "cycle", cycle
+            yield Grouping.CYCLE, cycle
 
 
 def _find_cycle(size: int, between: Mapping[tuple[int, Target], dict[str, int]]) -> Group:

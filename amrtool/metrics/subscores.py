@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache, partial
 
+from amrtool.corpus.graph import SENSE
 from amrtool.metrics.triples import INSTANCE, Label, Triple, Triples
 
 # A view is either triples, which are aligned as in Smatch, or a bag of labels, which is not.
@@ -25,7 +26,7 @@ def _unlabeled(triples: Triples) -> Triples:
 def _one_sense(label: Label) -> Label:
     if label.relation != INSTANCE:
         return label
-    return Label(INSTANCE, re.sub(r"-[0-9]+$", "-01", label.value or ""))
+    return Label(INSTANCE, re.sub(rf"-[0-9]+$|{SENSE.pattern}", "-01", label.value or ""))
 
 
 def _no_wsd(triples: Triples) -> Triples:

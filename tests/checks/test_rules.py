@@ -87,3 +87,9 @@ def test_gold_corpora(name, ours, papers):
             len({f.record for f in amrtool.check(path, profile=profile, ignore=["warnings"])})
             == count
         )
+
+
+def test_a_malformed_frame_file_gives_what_it_names(tmp_path, caplog):
+    roleset = '<roleset id="have_degree.91"><roles><role descr="a" n="1"></roles></roleset>'
+    assert read_frames([write(tmp_path / "a.xml", roleset)]) == {"have-degree-91": {":ARG1"}}
+    assert "a.xml:1:" in caplog.text

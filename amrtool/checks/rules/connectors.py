@@ -1,8 +1,15 @@
 """Rules about `:opN`, `:sntN` and the concepts that join things with them."""
 
-from amrtool.checks.rule import ERROR, WARNING, among, rule
+from amrtool.checks.rule import (
+    ERROR,
+    WARNING,
+    among,
+    edge_rule,
+    group_rule,
+    node_rule,
+)
 from amrtool.checks.rules.roles import already_has
-from amrtool.checks.view import CONJUNCTIONS, Group, View, family, role_number
+from amrtool.checks.view import CONJUNCTIONS, Group, Grouping, View, family, role_number
 from amrtool.corpus.graph import Edge, is_predicate
 
 _is_connector = among(*CONJUNCTIONS, "multi-sentence")
@@ -22,9 +29,8 @@ def _is_operand(role: str) -> bool:
     return family(role) in (":op", ":snt")
 
 
-@rule(
+@edge_rule(
     ERROR,
-    "edge",
     is_op,
     paper_class="ii",
     bad="(b / boil-01 :op1 (w / water))",
@@ -36,23 +42,23 @@ def op_on_predicate(view: View, edge: Edge) -> str | bool:
     return is_predicate(concept) and f"{concept} has {edge[1]} but is a predicate"
 
 
-@rule(
+@edge_rule(
     ERROR,
-    "edge",
     _is_snt,
     paper_class="ii, iv",
     bad="(a / and :snt1 (r / rain-01) :snt2 (f / flood-01))",
     good=_TWO_SENTENCES,
 )
 def snt_outside_multi_sentence(view: View, edge: Edge) -> str | bool:
-    """The source of a `:sntN` is not `multi-sentence`."""
+    """The source of a `:sntN` is not `multi-sentence`, or DocAMR's `document`."""
     concept = view.concepts[edge[0]]
-    return concept != "multi-sentence" and f"{concept} has {edge[1]} but is not multi-sentence"
+    fits = concept in ("multi-sentence", "document")
+    return not fits and f"{concept} has {edge[1]} but is not multi-sentence"
 
 
-@rule(
+@group_rule(
     ERROR,
-    "rivals",
+    Grouping.RIVALS,
     _is_operand,
     paper_class="iii, iv",
     bad="(a / and :op1 (t / tea) :op1 (m / milk))",
@@ -63,9 +69,8 @@ def repeated_op(view: View, edges: Group) -> str:
     return already_has(view, edges)
 
 
-@rule(
+@node_rule(
     ERROR,
-    "node",
     _is_connector,
     paper_class="iv",
     bad="(p / pour-01 :ARG1 (a / and))",
@@ -77,9 +82,8 @@ def empty_connector(view: View, node: int) -> str | bool:
     return empty and f"{view.concepts[node]} has nothing to join"
 
 
-@rule(
+@edge_rule(
     ERROR,
-    "edge",
     is_op,
     paper_class="iv",
     bad="(m / multi-sentence :op1 (r / rain-01) :op2 (f / flood-01))",
@@ -97,9 +101,8 @@ def _gap(view: View, edge: Edge, first: int = 1) -> str | bool:
     return missing and f"{view.concepts[source]} has {role} but no {before}"
 
 
-@rule(
+@edge_rule(
     WARNING,
-    "edge",
     is_op,
     paper_class="iii, iv",
     bad="(a / and :op1 (t / tea) :op3 (m / milk))",
@@ -111,9 +114,8 @@ def op_gap(view: View, edge: Edge) -> str | bool:
     return _gap(view, edge, 2 if view.concepts[edge[0]] in CONJUNCTIONS else 1)
 
 
-@rule(
+@edge_rule(
     WARNING,
-    "edge",
     _is_snt,
     paper_class="iv",
     bad="(m / multi-sentence :snt1 (r / rain-01) :snt3 (f / flood-01))",
@@ -124,13 +126,8 @@ def snt_gap(view: View, edge: Edge) -> str | bool:
     return _gap(view, edge)
 
 
-@rule(
-    WARNING,
-    "node",
-    _is_connector,
-    paper_class="iv",
-    bad="(a / and :op1 (t / tea))",
-    good=_TEA_AND_MILK,
+@node_rule(
+    WARNING, _is_connector, paper_class="iv", bad="(a / and :op1 (t / tea))", good=_TEA_AND_MILK
 )
 def single_operand(view: View, node: int) -> str | bool:
     """`and` or `or` has only `:op1`, or `multi-sentence` only `:snt1`."""

@@ -1,17 +1,23 @@
 """Rules about named entities and dates: class iii of the paper."""
 
 import re
-from functools import partial
 
-from amrtool.checks.rule import ERROR, WARNING, among, rule
+from amrtool.checks.rule import (
+    ERROR,
+    WARNING,
+    Attribute,
+    among,
+    attribute_rule,
+    edge_rule,
+    group_rule,
+    node_rule,
+)
 from amrtool.checks.rules.connectors import is_op
 from amrtool.checks.rules.roles import already_has
 from amrtool.checks.rules.values import is_number
-from amrtool.checks.view import CONJUNCTIONS, DATE_ROLES, Group, View, family
+from amrtool.checks.view import CONJUNCTIONS, DATE_ROLES, Group, Grouping, View, family
 from amrtool.corpus.graph import Edge, Target, is_predicate
 
-_error = partial(rule, ERROR, paper_class="iii")
-_warning = partial(rule, WARNING, paper_class="iii")
 _is_name, _is_wiki, _is_date_role = among(":name"), among(":wiki"), among(*DATE_ROLES)
 
 _NAME = ':name (n / name :op1 "Bergen")'
@@ -28,15 +34,22 @@ def _name_node(view: View, target: Target) -> int | None:
     return target if isinstance(target, int) and view.concepts[target] == "name" else None
 
 
-@_error("edge", _is_name, bad='(c / city :name "Bergen")', good=_CITY)
+@edge_rule(
+    ERROR,
+    _is_name,
+    bad='(c / city :name "Bergen")',
+    good=_CITY,
+    paper_class="iii",
+    blames_value=True,
+)
 def name_target(view: View, edge: Edge) -> str | bool:
     """The target of `:name` is not a `name` or `amr-unknown` node."""
     label = view.graph.label(edge[2])
-    fits = isinstance(edge[2], int) and label in ("name", "amr-unknown")
+    fits = isinstance(edge[2], int) and view.concepts[edge[2]] in ("name", "amr-unknown")
     return not fits and f":name leads to {label}, not to a name node"
 
 
-@_error("edge", _is_name, bad="(c / city :name (n / name))", good=_CITY)
+@edge_rule(ERROR, _is_name, bad="(c / city :name (n / name))", good=_CITY, paper_class="iii")
 def name_without_op(view: View, edge: Edge) -> str | bool:
     """A `name` node that is the target of `:name` has no `:opN`."""
     name = _name_node(view, edge[2])
@@ -44,7 +57,14 @@ def name_without_op(view: View, edge: Edge) -> str | bool:
     return empty and f"the name of {view.concepts[edge[0]]} has no :op1"
 
 
-@_error("edge", is_op, bad="(c / city :name (n / name :op1 (b / bergen)))", good=_CITY)
+@edge_rule(
+    ERROR,
+    is_op,
+    bad="(c / city :name (n / name :op1 (b / bergen)))",
+    good=_CITY,
+    paper_class="iii",
+    blames_value=True,
+)
 def name_op_value(view: View, edge: Edge) -> str | bool:
     """An `:opN` of a `name` is a node or an empty string."""
     source, role, target = edge
@@ -52,7 +72,14 @@ def name_op_value(view: View, edge: Edge) -> str | bool:
     return wrong and f"{role} of a name is {view.graph.label(target)}, not a string with text"
 
 
-@_error("edge", _is_wiki, bad=f"(c / city :wiki Bergen {_NAME})", good=_LINKED_CITY)
+@edge_rule(
+    ERROR,
+    _is_wiki,
+    bad=f"(c / city :wiki Bergen {_NAME})",
+    good=_LINKED_CITY,
+    paper_class="iii",
+    blames_value=True,
+)
 def wiki_value(view: View, edge: Edge) -> str | bool:
     """`:wiki` is neither `-` nor a quoted string with text in it."""
     value = edge[2]
@@ -60,13 +87,20 @@ def wiki_value(view: View, edge: Edge) -> str | bool:
     return not fits and f":wiki is {view.graph.label(value)}, not - or a quoted title"
 
 
-@_error("rivals", _is_wiki, bad=f'(c / city :wiki "Bergen" :wiki - {_NAME})', good=_LINKED_CITY)
+@group_rule(
+    ERROR,
+    Grouping.RIVALS,
+    _is_wiki,
+    bad=f'(c / city :wiki "Bergen" :wiki - {_NAME})',
+    good=_LINKED_CITY,
+    paper_class="iii",
+)
 def repeated_wiki(view: View, edges: Group) -> str:
     """One node has two different `:wiki` values."""
     return already_has(view, edges)
 
 
-@_error("edge", is_op, bad=f'(c / city {_NAME} :op1 "Havn")', good=_CITY)
+@edge_rule(ERROR, is_op, bad=f'(c / city {_NAME} :op1 "Havn")', good=_CITY, paper_class="iii")
 def op_on_entity(view: View, edge: Edge) -> str | bool:
     """An `:opN` leaves `date-entity`, or a non-predicate that has a `:name`. `and`, `or` and
     `name` may have both."""
@@ -80,11 +114,12 @@ def _integer(value: Target) -> float | None:
     return float(value) if isinstance(value, str) and re.fullmatch(r"[+-]?[0-9]+", value) else None
 
 
-@_error(
-    "constant",
+@attribute_rule(
+    ERROR,
     among(":month", ":quarter", ":day"),
     bad="(d / date-entity :month 6 :day 31)",
     good=_DATE,
+    paper_class="iii",
 )
 def date_range(view: View, edge: Edge) -> str | bool:
     """In a `date-entity` with no `:calendar`, the month is not 1 to 12, the quarter is not 1 to
@@ -100,19 +135,39 @@ def date_range(view: View, edge: Edge) -> str | bool:
     return not 1 <= number <= last and f"{role} {value} is not between 1 and {last}"
 
 
-@_error("rivals", _is_date_role, bad="(d / date-entity :month 6 :month 7)", good=_DATE)
+@group_rule(
+    ERROR,
+    Grouping.RIVALS,
+    _is_date_role,
+    bad="(d / date-entity :month 6 :month 7)",
+    good=_DATE,
+    paper_class="iii",
+)
 def repeated_date_field(view: View, edges: Group) -> str | bool:
     """A `date-entity` has two values for one date role."""
     return view.concepts[view.edges[edges[0]][0]] == "date-entity" and already_has(view, edges)
 
 
-@_warning("rivals", _is_name, bad=f'(c / city {_NAME} :name (m / name :op1 "Havn"))', good=_CITY)
+@group_rule(
+    WARNING,
+    Grouping.RIVALS,
+    _is_name,
+    bad=f'(c / city {_NAME} :name (m / name :op1 "Havn"))',
+    good=_CITY,
+    paper_class="iii",
+)
 def repeated_name(view: View, edges: Group) -> str:
     """One node has two different names. Gold corpora give aliases this way."""
     return f"{view.concepts[view.edges[edges[0]][0]]} already has a :name"
 
 
-@_warning("owners", bad=f"(c / city {_NAME} :part (p / port :name n))", good=_CITY)
+@group_rule(
+    WARNING,
+    Grouping.OWNERS,
+    bad=f"(c / city {_NAME} :part (p / port :name n))",
+    good=_CITY,
+    paper_class="iii",
+)
 def shared_name(view: View, edges: Group) -> str | bool:
     """One `name` node is the `:name` of two nodes."""
     owners = " and ".join(view.concepts[view.edges[index][0]] for index in edges)
@@ -120,11 +175,12 @@ def shared_name(view: View, edges: Group) -> str | bool:
     return is_name and f"{owners} share one name node"
 
 
-@_warning(
-    "edge",
+@edge_rule(
+    WARNING,
     _is_name,
     bad='(c / city :name (n / name :op1 "Bergen" :mod (o / old)))',
     good=f"(c / city {_NAME} :mod (o / old))",
+    paper_class="iii",
 )
 def name_extra_role(view: View, edge: Edge) -> str | bool:
     """An entity's `name` node has a role that probably belongs to the entity."""
@@ -135,25 +191,28 @@ def name_extra_role(view: View, edge: Edge) -> str | bool:
     return f"the name of {view.concepts[edge[0]]} has {extra}"
 
 
-@_warning("constant", is_op, bad="(c / city :name (n / name :op1 Bergen))", good=_CITY)
-def unquoted_name_op(view: View, edge: tuple[int, str, str]) -> str | bool:
+@attribute_rule(
+    WARNING, is_op, bad="(c / city :name (n / name :op1 Bergen))", good=_CITY, paper_class="iii"
+)
+def unquoted_name_op(view: View, edge: Attribute) -> str | bool:
     """An `:opN` of a `name` is neither quoted nor a number."""
     source, role, value = edge
     bare = view.concepts[source] == "name" and value[0] != '"' and not is_number(value)
     return bare and f"{role} {value} of a name has no quotes"
 
 
-@_warning("edge", _is_wiki, bad='(c / city :wiki "Bergen")', good=_LINKED_CITY)
+@edge_rule(WARNING, _is_wiki, bad='(c / city :wiki "Bergen")', good=_LINKED_CITY, paper_class="iii")
 def wiki_without_name(view: View, edge: Edge) -> str | bool:
     """A node has `:wiki` and no `:name`."""
     return ":name" not in view.roles[edge[0]] and f"{view.concepts[edge[0]]} has no :name"
 
 
-@_warning(
-    "edge",
+@edge_rule(
+    WARNING,
     _is_name,
     bad=f'(c / city {_NAME} :part (p / port :wiki - :name (m / name :op1 "Havn")))',
     good=_LINKED_CITY,
+    paper_class="iii",
 )
 def name_without_wiki(view: View, edge: Edge) -> str | bool:
     """A node has `:name` and no `:wiki`, in a graph that uses `:wiki` elsewhere."""
@@ -161,18 +220,25 @@ def name_without_wiki(view: View, edge: Edge) -> str | bool:
     return unlinked and f"{view.concepts[edge[0]]} has no :wiki, unlike other entities here"
 
 
-@_warning("edge", _is_date_role, bad="(r / rain-01 :month 6)", good=f"(r / rain-01 :time {_DATE})")
+@edge_rule(
+    WARNING,
+    _is_date_role,
+    bad="(r / rain-01 :month 6)",
+    good=f"(r / rain-01 :time {_DATE})",
+    paper_class="iii",
+)
 def date_field_outside_date(view: View, edge: Edge) -> str | bool:
     """A date role leaves a node other than `date-entity`."""
     concept = view.concepts[edge[0]]
     return concept != "date-entity" and f"{concept} has {edge[1]} but is not date-entity"
 
 
-@_warning(
-    "constant",
+@attribute_rule(
+    WARNING,
     among(*_NUMERIC_FIELDS, *_WORD_FIELDS),
     bad='(d / date-entity :month "June")',
     good=_DATE,
+    paper_class="iii",
 )
 def date_value(view: View, edge: Edge) -> str | bool:
     """A day, month, quarter, year, decade or century is a constant but no integer; or a weekday,
@@ -183,11 +249,12 @@ def date_value(view: View, edge: Edge) -> str | bool:
     return _integer(value) is None and f"{role} is {value}, not an integer"
 
 
-@_warning(
-    "node",
+@node_rule(
+    WARNING,
     among("date-entity", *(f"{kind}-entity" for kind in _VALUED)),
     bad="(p / percentage-entity)",
     good="(p / percentage-entity :value 40)",
+    paper_class="iii",
 )
 def empty_entity(view: View, node: int) -> str | bool:
     """A `date-entity` has no role, or a percentage, ordinal, string, URL, phone number or email

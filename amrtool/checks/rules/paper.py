@@ -7,10 +7,10 @@ import re
 from collections import Counter
 from functools import partial
 
-from amrtool.checks.rule import ERROR, rule
+from amrtool.checks.rule import ERROR, node_rule
 from amrtool.checks.view import View
 
-_paper = partial(rule, ERROR, "node", profile="paper")
+_paper = partial(node_rule, ERROR, profile="paper")
 _VALID = "(b / boil-01 :ARG1 (w / water))"
 
 

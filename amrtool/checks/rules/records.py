@@ -42,6 +42,14 @@ record_rule(
     good="# ::id a\n(r / rain-01)\n\n# ::id b\n(w / wind)",
 )
 record_rule(
+    "second-graph",
+    WARNING,
+    "A graph with no metadata follows one that has an id or a sentence. It is read as a record of "
+    "its own, but is more likely a second root of the same sentence.",
+    bad="# ::id a\n(r / rain-01)\n(w / wind)",
+    good="# ::id a\n(a / and :op1 (r / rain-01) :op2 (w / wind))",
+)
+record_rule(
     "unused-waiver",
     WARNING,
     "A record's `::amrtool-ignore` names a rule that does not exist, or that the graph keeps.",

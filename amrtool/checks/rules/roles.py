@@ -2,9 +2,16 @@
 
 import re
 
-from amrtool.checks.rule import ERROR, WARNING, among, rule
-from amrtool.checks.view import DATE_ROLES, Group, View, family
-from amrtool.corpus.graph import Edge, forward_role, is_predicate
+from amrtool.checks.rule import (
+    ERROR,
+    WARNING,
+    among,
+    edge_rule,
+    group_rule,
+    node_rule,
+)
+from amrtool.checks.view import DATE_ROLES, Group, Grouping, View, family
+from amrtool.corpus.graph import Edge, is_inverse, is_predicate
 
 _GUIDELINE_ROLES = DATE_ROLES | frozenset(
     ":accompanier :age :beneficiary :concession :condition :consist-of :degree :destination "
@@ -27,7 +34,7 @@ def _is_arg(role: str) -> bool:
 
 def _is_malformed(role: str) -> bool:
     misnumbered = re.fullmatch(r"(?i):(arg|op|snt)\d*", role) is not None and not family(role)
-    return misnumbered or (role.lower().endswith("-of") and forward_role(role)[0] != role)
+    return misnumbered or is_inverse(role)
 
 
 def _is_unknown(role: str) -> bool:
@@ -35,34 +42,35 @@ def _is_unknown(role: str) -> bool:
     return not (known or role.startswith((":prep-", ":conj-")) or _is_malformed(role))
 
 
-@rule(
+@edge_rule(
     ERROR,
-    "edge",
     _is_malformed,
     bad="(b / boil-01 :arg1 (w / water))",
     good="(b / boil-01 :ARG1 (w / water))",
 )
-def malformed_role(view: View, edge: Edge) -> str:
+def malformed_role(view: View, edge: Edge) -> str | bool:
     """A role looks like `:ARG`, `:op` or `:snt` but is not `:ARG0` to `:ARG9`, `:opN` or `:sntN`
     with N from 1; or a role is inverted twice."""
+    if view.dialect.declares_role(edge[1]):
+        return False
     if edge[1].lower().endswith("-of"):
         return f"{edge[1]}-of is inverted twice"
     return f"{edge[1]} is not :ARG0 to :ARG9, or :opN or :sntN with N from 1"
 
 
-@rule(
+@edge_rule(
     ERROR,
-    "edge",
     _is_arg,
     paper_class="i",
     bad="(p / premiere :ARG1 (m / movie))",
     good="(p / premiere-01 :ARG1 (m / movie))",
 )
 def arg_on_non_predicate(view: View, edge: Edge) -> str | bool:
-    """The source of an `:ARGn` is not a predicate: a concept that ends in a hyphen and two or
-    three digits. Only a frame gives a numbered argument its meaning."""
+    """The source of an `:ARGn` is not a predicate: a concept that ends in a hyphen or a dot
+    and two or three digits. Only a frame gives a numbered argument its meaning."""
     concept = view.concepts[edge[0]]
-    return not is_predicate(concept) and f"{concept} has {edge[1]} but is not a predicate"
+    is_frame = is_predicate(concept) or view.dialect.declares_predicate(concept)
+    return not is_frame and f"{concept} has {edge[1]} but is not a predicate"
 
 
 def _written_forward(view: View, edges: Group) -> int:
@@ -70,9 +78,9 @@ def _written_forward(view: View, edges: Group) -> int:
     return len({view.edges[i][2] for i in view.roles[source][role] if view.is_forward(i)})
 
 
-@rule(
+@group_rule(
     ERROR,
-    "rivals",
+    Grouping.RIVALS,
     _is_arg,
     bad="(p / pour-01 :ARG1 (t / tea) :ARG1 (m / milk))",
     good="(p / pour-01 :ARG1 (a / and :op1 (t / tea) :op2 (m / milk)))",
@@ -82,9 +90,9 @@ def repeated_arg(view: View, edges: Group) -> str | bool:
     return _written_forward(view, edges) > 1 and already_has(view, edges)
 
 
-@rule(
+@group_rule(
     WARNING,
-    "rivals",
+    Grouping.RIVALS,
     _is_arg,
     bad="(t / tea :ARG1-of (p / pour-01 :ARG1 (m / milk)))",
     good="(t / tea :ARG2-of (p / pour-01 :ARG1 (m / milk)))",
@@ -100,38 +108,36 @@ def already_has(view: View, edges: Group) -> str:
     return f"{view.concepts[source]} already has {role} {view.graph.label(target)}"
 
 
-@rule(
+@edge_rule(
     WARNING,
-    "edge",
     among(*_LEGACY_ROLES),
     bad="(f / flood-01 :cause (s / storm))",
     good="(f / flood-01 :ARG1-of (c / cause-01 :ARG0 (s / storm)))",
 )
-def legacy_role(view: View, edge: Edge) -> str:
+def legacy_role(view: View, edge: Edge) -> str | bool:
     """`:compared-to` was dropped in AMR 3.0. `:cause`, `:cost`, `:employed-by`, `:meaning`,
     `:role`, `:subset` and `:superset` are editor shortcuts that releases expand."""
-    return f"{edge[1]} is an outdated role or an editor shortcut"
+    is_declared = view.dialect.declares_role(edge[1])
+    return not is_declared and f"{edge[1]} is an outdated role or an editor shortcut"
 
 
-@rule(
+@edge_rule(
     WARNING,
-    "edge",
     _is_unknown,
     bad="(b / boil-01 :locaton (p / pot))",
     good="(b / boil-01 :location (p / pot))",
 )
-def unknown_role(view: View, edge: Edge) -> str:
+def unknown_role(view: View, edge: Edge) -> str | bool:
     """A role is not in the AMR guidelines. Every `:prep-x` and `:conj-x` passes."""
-    return f"{edge[1]} is not a role of the guidelines"
+    return not view.dialect.declares_role(edge[1]) and f"{edge[1]} is not a role of the guidelines"
 
 
 def is_relational(concept: str) -> bool:
     return concept in _RELATIONAL_FRAMES or bool(re.fullmatch(r"(have|be)-.*-91", concept))
 
 
-@rule(
+@node_rule(
     WARNING,
-    "node",
     is_relational,
     bad="(f / flood-01 :ARG1-of (c / cause-01))",
     good="(f / flood-01 :ARG1-of (c / cause-01 :ARG0 (s / storm)))",
@@ -144,7 +150,7 @@ def empty_relation(view: View, node: int) -> str | bool:
     return is_empty and f"{view.concepts[node]} relates nothing"
 
 
-@rule(WARNING, "node", is_predicate, bad="(s / swim-42)", good="(s / swim-01)")
+@node_rule(WARNING, is_predicate, bad="(s / swim-42)", good="(s / swim-01)")
 def unknown_frame(view: View, node: int) -> str | bool:
     """A predicate is not in the frame inventory. Sense `-00` passes. Needs `--frames`."""
     concept = view.concepts[node]
@@ -152,12 +158,8 @@ def unknown_frame(view: View, node: int) -> str | bool:
     return unknown and not concept.endswith("-00") and f"{concept} is not a known frame"
 
 
-@rule(
-    WARNING,
-    "edge",
-    _is_arg,
-    bad="(s / swim-01 :ARG8 (d / duck))",
-    good="(s / swim-01 :ARG0 (d / duck))",
+@edge_rule(
+    WARNING, _is_arg, bad="(s / swim-01 :ARG8 (d / duck))", good="(s / swim-01 :ARG0 (d / duck))"
 )
 def unknown_frame_arg(view: View, edge: Edge) -> str | bool:
     """An `:ARGn` is not in its predicate's roleset. Needs `--frames`."""

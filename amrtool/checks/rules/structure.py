@@ -1,19 +1,25 @@
 """Rules about how nodes are joined."""
 
-from amrtool.checks.rule import ERROR, WARNING, rule
-from amrtool.checks.view import Group, View
+from amrtool.checks.rule import (
+    ERROR,
+    WARNING,
+    group_rule,
+)
+from amrtool.checks.view import Group, Grouping, View
 
 
-@rule(ERROR, "loop", bad="(e / echo-01 :ARG1 e)", good="(e / echo-01 :ARG1 (s / sound))")
+@group_rule(
+    ERROR, Grouping.LOOP, bad="(e / echo-01 :ARG1 e)", good="(e / echo-01 :ARG1 (s / sound))"
+)
 def self_loop(view: View, edges: Group) -> str:
     """An edge leads from a node to itself."""
     source, role, _ = view.edges[edges[0]]
     return f"{view.concepts[source]} is its own {role}"
 
 
-@rule(
+@group_rule(
     ERROR,
-    "copies",
+    Grouping.COPIES,
     bad="(b / boil-01 :ARG1 (w / water :ARG1-of b))",
     good="(b / boil-01 :ARG1 (w / water))",
 )
@@ -22,9 +28,9 @@ def duplicate_triple(view: View, edges: Group) -> str:
     return f"{view.show(edges[1])} is given twice"
 
 
-@rule(
+@group_rule(
     WARNING,
-    "parallels",
+    Grouping.PARALLELS,
     bad="(p / pour-01 :ARG1 (t / tea) :mod t)",
     good="(p / pour-01 :ARG1 (t / tea))",
 )
@@ -36,9 +42,9 @@ def parallel_edges(view: View, edges: Group) -> str:
     return f"{view.concepts[source]} reaches {view.graph.label(target)} by {roles}"
 
 
-@rule(
+@group_rule(
     WARNING,
-    "cycle",
+    Grouping.CYCLE,
     bad="(p / pot :purpose (b / boil-01 :instrument p))",
     good="(p / pot :instrument-of (b / boil-01))",
 )

@@ -2,12 +2,18 @@
 
 import re
 
-from amrtool.checks.rule import ERROR, WARNING, among, rule
+from amrtool.checks.rule import (
+    ERROR,
+    WARNING,
+    Attribute,
+    among,
+    attribute_rule,
+    edge_rule,
+    group_rule,
+)
 from amrtool.checks.rules.roles import already_has
-from amrtool.checks.view import Group, View, family
-from amrtool.corpus.graph import Edge
-
-Attribute = tuple[int, str, str]
+from amrtool.checks.view import Group, Grouping, View, family
+from amrtool.corpus.graph import Edge, is_inverse, unquote
 
 FIXED_VALUES = {
     ":mode": ("imperative", "expressive", "interrogative"),
@@ -25,6 +31,10 @@ def looks_like_variable(value: str) -> bool:
     return re.fullmatch(r"[a-z]|[a-z]{1,2}_?[0-9]+", value) is not None
 
 
+def _is_forward(role: str) -> bool:
+    return not is_inverse(role)
+
+
 def _is_free_symbol(view: View, edge: Attribute) -> bool:
     """Whether a value is unquoted, and under a role that has no rule of its own for that."""
     source, role, value = edge
@@ -33,52 +43,62 @@ def _is_free_symbol(view: View, edge: Attribute) -> bool:
     return not (family(role) == ":op" and view.concepts[source] == "name")
 
 
+def _wrong_value(view: View, edge: Edge, allowed: tuple[str, ...]) -> str | bool:
+    _, role, target = edge
+    if target in allowed:
+        return False
+    if isinstance(target, int):
+        return f"{role} is the node {view.concepts[target]}, not {' or '.join(allowed)}"
+    if unquote(target) in allowed:
+        return f"{role} {target} must have no quotes"
+    if target.lower() in allowed:
+        return f"{role} {target} must be in lower case"
+    if target == "amr-unknown":
+        return f"{role} amr-unknown must be a node, in brackets"
+    return f"{role} is {target}, not {' or '.join(allowed)}"
+
+
 def _is_dangling(view: View, edge: Attribute) -> bool:
     return _is_free_symbol(view, edge) and looks_like_variable(edge[2])
 
 
-@rule(ERROR, "value", bad="(b / boil-01 :ARG1 w2)", good="(b / boil-01 :ARG1 (w2 / water))")
+@attribute_rule(ERROR, bad="(b / boil-01 :ARG1 w2)", good="(b / boil-01 :ARG1 (w2 / water))")
 def undefined_variable(view: View, edge: Attribute) -> str | bool:
     """An unquoted value looks like a variable (`x`, `z12`, `vx_3`), and no node defines it."""
     return _is_dangling(view, edge) and f"{edge[2]} is never defined"
 
 
-@rule(
-    ERROR,
-    "inverse",
-    bad="(c / cup :quant-of 3)",
-    good="(c / cup :quant 3)",
+@attribute_rule(
+    ERROR, is_inverse, bad="(c / cup :quant-of 3)", good="(c / cup :quant 3)", blames_value=False
 )
 def inverse_to_constant(view: View, edge: Attribute) -> str | bool:
     """An inverse role points at a constant, which would make the constant the source of an edge."""
     return not _is_dangling(view, edge) and f"{edge[1]} is inverse, but {edge[2]} is a constant"
 
 
-@rule(ERROR, "constant", among(":polarity"), bad="(r / rain-01 :polarity no)", good=_NEGATED)
+@attribute_rule(ERROR, among(":polarity"), bad="(r / rain-01 :polarity no)", good=_NEGATED)
 def polarity_value(view: View, edge: Attribute) -> str | bool:
     """`:polarity` is a constant other than `-`."""
-    return edge[2] not in FIXED_VALUES[":polarity"] and f":polarity is {edge[2]}, not -"
+    return _wrong_value(view, edge, FIXED_VALUES[":polarity"])
 
 
-@rule(
+@edge_rule(
     ERROR,
-    "edge",
     among(":mode", ":polite"),
     bad="(w / wait-01 :mode command)",
     good="(w / wait-01 :mode imperative)",
+    blames_value=True,
 )
 def mode_value(view: View, edge: Edge) -> str | bool:
     """`:mode` is not a bare `imperative`, `expressive` or `interrogative`, or `:polite` is not
     `+` or `-`."""
-    _, role, target = edge
-    allowed = FIXED_VALUES[role]
-    found = f"the node {view.concepts[target]}" if isinstance(target, int) else target
-    return target not in allowed and f"{role} is {found}, not {' or '.join(allowed)}"
+    declared = view.dialect.modes if edge[1] == ":mode" else ()
+    return _wrong_value(view, edge, (*FIXED_VALUES[edge[1]], *declared))
 
 
-@rule(
+@group_rule(
     WARNING,
-    "rivals",
+    Grouping.RIVALS,
     among(":polarity", ":mode", ":polite", ":unit", ":value", ":scale", ":li"),
     bad="(o / ordinal-entity :value 2 :value 3)",
     good="(o / ordinal-entity :value 2)",
@@ -89,19 +109,29 @@ def repeated_attribute(view: View, edges: Group) -> str:
     return already_has(view, edges)
 
 
-@rule(WARNING, "edge", among(":polarity"), bad="(r / rain-01 :polarity (n / not))", good=_NEGATED)
+@edge_rule(
+    WARNING,
+    among(":polarity"),
+    bad="(r / rain-01 :polarity (n / not))",
+    good=_NEGATED,
+    blames_value=True,
+)
 def polarity_node(view: View, edge: Edge) -> str | bool:
     """`:polarity` points at a node other than `amr-unknown` or `truth-value`."""
     label = view.graph.label(edge[2])
-    odd = isinstance(edge[2], int) and label not in ("amr-unknown", "truth-value")
+    odd = isinstance(edge[2], int) and view.concepts[edge[2]] not in ("amr-unknown", "truth-value")
     return odd and f":polarity is the node {label}"
 
 
-@rule(WARNING, "constant", bad="(c / cup :mod blue)", good="(c / cup :mod (b / blue))")
+@attribute_rule(WARNING, _is_forward, bad="(c / cup :mod blue)", good="(c / cup :mod (b / blue))")
 def bare_constant(view: View, edge: Attribute) -> str | bool:
     """An unquoted value is no variable, number, `+` or `-`. It is probably a node without its
     brackets, or a string without its quotes."""
     value = edge[2]
-    if not _is_free_symbol(view, edge) or value in ("+", "-"):
+    if (
+        not _is_free_symbol(view, edge)
+        or value in ("+", "-")
+        or view.dialect.declares_role(edge[1])
+    ):
         return False
     return not (is_number(value) or looks_like_variable(value)) and f"{value} is a bare word"
