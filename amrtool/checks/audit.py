@@ -1,15 +1,17 @@
 """Check a corpus record by record, mending on request."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from amrtool.checks.checker import Checker, Finding
+from amrtool.checks.checker import WAIVER, Checker, Finding, finding_at
 from amrtool.checks.ids import IdRegister
 from amrtool.checks.rule import ERROR
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.record import Record, sentence_of
 from amrtool.parallel import ordered_map
+
+Job = tuple[Record, Collection[str]]  # with the rules that its corpus breaks by convention
 
 
 class Shape(NamedTuple):
@@ -49,28 +51,33 @@ class Auditor:
     unsafe: bool = False
     measure: bool = False
 
-    def __call__(self, record: Record) -> Verdict:
+    def __call__(self, job: Job) -> Verdict:
+        record, spared = job
         graph, findings = self.checker.check(record)
         changes: list[Finding] = []
         if self.fixes and findings:
             from amrtool.checks.fix.mend import fix, repair
 
-            record, changes = (repair if self.unsafe else fix)(record, self.checker)
+            if self.unsafe:
+                record, changes = repair(record, self.checker, spared)
+            else:
+                record, changes = fix(record, self.checker)
             if changes:
                 graph, findings = self.checker.check(record)
         shape = Shape.of(graph) if graph and self.measure else None
         return Verdict(record, record.metadata, findings, changes, shape)
 
-    def audit(
-        self, records: Iterable[Record], jobs: int | None = None
-    ) -> Iterator[Verdict | Finding]:
+    def audit(self, records: Iterable[Job], jobs: int | None = None) -> Iterator[Verdict | Finding]:
         """Yield a verdict on each record and, after each file, any findings on the whole of it."""
         watch_ids = "repeated-id" in self.checker.rules
-        ids = IdRegister()
+        ids, last = IdRegister(), dict[str, str]()
         for verdict in ordered_map(self, records, jobs):
             record, metadata = verdict.record, verdict.metadata
             if record.number == 1:
                 yield from ids.close()
+            elif not metadata and "second-graph" in self.checker.rules:
+                verdict.findings.extend(_second_graph(record, last))
+            last = metadata
             if (
                 watch_ids
                 and metadata.get("id")
@@ -79,3 +86,11 @@ class Auditor:
                 ids.add(record, metadata["id"], sentence_of(metadata))
             yield verdict
         yield from ids.close()
+
+
+def _second_graph(record: Record, last: dict[str, str]) -> Iterator[Finding]:
+    owner = last.get("id") or sentence_of(last)
+    is_waived = "second-graph" in last.get(WAIVER, "")
+    if owner and not is_waived and record.text.startswith("(", record.start):
+        message = f"this graph has no metadata; is it a second one for '{owner[:40]}'?"
+        yield finding_at(record, record.start, "second-graph", message)

@@ -3,31 +3,44 @@
 A rule that is broken in one way nearly wherever it applies was not meant for that corpus.
 """
 
+import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from amrtool.checks.rule import Fault
+from amrtool.checks.checker import Checker
 from amrtool.checks.rules.roles import is_relational
 from amrtool.checks.rules.values import FIXED_VALUES
-from amrtool.checks.view import View, family
+from amrtool.checks.view import family
 from amrtool.corpus.graph import Edge, Graph, is_predicate
+from amrtool.corpus.record import Record
+from amrtool.corpus.syntax import GraphError
 
-MIN_GRAPHS = 10
+SAMPLE = 2000  # records that are enough to judge by
+_MIN_GRAPHS = 10
 _NEARLY_ALL = 0.9
 
 
 class Convention(NamedTuple):
+    """`way` says how the rule is broken. `key` and `value` declare that in `[tool.amrtool]`."""
+
     rule: str
-    way: str  # how the rule is broken, in words
+    way: str
+    key: str
+    value: str | list[str]
+
+    @property
+    def setting(self) -> str:
+        return f"{self.key} = {json.dumps(self.value, ensure_ascii=False)}"
 
 
-class _Habit(NamedTuple):
-    """`applies` picks the roles that a rule is about, and `way` says how an edge breaks it."""
+class _Way(NamedTuple):
+    """With no `key`, no setting says it, short of ignoring the rule."""
 
-    applies: Callable[[str], object]
-    way: Callable[[View, Edge], str]
+    words: str
+    key: str = ""
+    value: str = ""
 
 
 def _is_amrs_own(concept: str) -> bool:
@@ -35,79 +48,98 @@ def _is_amrs_own(concept: str) -> bool:
     return is_relational(concept) or concept.endswith("-91")
 
 
-def _sense_mark(view: View, edge: Edge) -> str:
-    if mark := re.search(r"-[A-Z]+$", view.concepts[edge[0]]):
-        return f"predicates end in {mark[0]}"
-    if any(is_predicate(concept) and not _is_amrs_own(concept) for concept in view.concepts):
-        return f"{view.concepts[edge[0]]} is a predicate"
-    return "no sense numbers"
+def _sense_mark(graph: Graph, edge: Edge) -> _Way:
+    concept = graph.concepts[edge[0]]
+    if mark := re.search(r"-[A-Z]+$", concept):
+        return _Way(f"predicates end in {mark[0]}", "predicates", f".*{mark[0]}")
+    if any(is_predicate(other) and not _is_amrs_own(other) for other in graph.concepts):
+        return _Way(f"{concept} is a predicate", "predicates", re.escape(concept))
+    return _Way("no sense numbers", "predicates", ".*")
 
 
-def _source(view: View, edge: Edge) -> str:
-    return f"{view.concepts[edge[0]]} takes {family(edge[1])}N"
-
-
-def _value(view: View, edge: Edge) -> str:
-    return f"{edge[1]} is {view.graph.label(edge[2])}"
-
-
-def _kind_of_value(view: View, edge: Edge) -> str:
+def _kind_of_value(graph: Graph, edge: Edge) -> _Way:
     _, role, target = edge
     kind = "a node" if isinstance(target, int) else "a string" if target[0] == '"' else "bare"
-    return f"{family(role) + 'N' if family(role) else role} is {kind}"
+    return _Way(f"{family(role) + 'N' if family(role) else role} is {kind}")
 
 
-def _target(view: View, edge: Edge) -> str:
-    return (_value if isinstance(edge[2], int) else _kind_of_value)(view, edge)
+def _value(graph: Graph, edge: Edge) -> _Way:
+    return _Way(f"{edge[1]} is {graph.label(edge[2])}")
 
 
-def _mode(view: View, edge: Edge) -> str:
-    is_usual = view.graph.label(edge[2]) in FIXED_VALUES[":mode"]
-    return (_kind_of_value if is_usual else _target)(view, edge)
+def _title(graph: Graph, edge: Edge) -> _Way:
+    return (_value if isinstance(edge[2], int) else _kind_of_value)(graph, edge)
 
 
-def _role_spelling(view: View, edge: Edge) -> str:
-    return f"{edge[1].rstrip('0123456789')}N is a role"
+def _name(graph: Graph, edge: Edge) -> _Way:
+    if isinstance(edge[2], str):
+        return _kind_of_value(graph, edge)
+    return _value(graph, edge)._replace(key="words.name", value=graph.concepts[edge[2]])
 
 
-def _role(pattern: str) -> Callable[[str], object]:
-    return re.compile(pattern).fullmatch
+def _mode(graph: Graph, edge: Edge) -> _Way:
+    if graph.label(edge[2]) in FIXED_VALUES[":mode"]:
+        return _kind_of_value(graph, edge)
+    if isinstance(edge[2], int):
+        return _value(graph, edge)
+    return _Way(":mode has other values", "modes", edge[2])
 
 
-_HABITS = {
-    "arg-on-non-predicate": _Habit(_role(r":ARG\d"), _sense_mark),
-    "malformed-role": _Habit(_role(r"(?i):arg\d"), _role_spelling),
-    "name-target": _Habit(_role(":name"), _target),
-    "name-op-value": _Habit(_role(":name"), _kind_of_value),
-    "wiki-value": _Habit(_role(":wiki"), _target),
-    "snt-outside-multi-sentence": _Habit(_role(r":snt\d+"), _source),
-    "polarity-value": _Habit(_role(":polarity"), _value),
-    "mode-value": _Habit(_role(":mode"), _mode),
+def _sentence_joiner(graph: Graph, edge: Edge) -> _Way:
+    concept = graph.concepts[edge[0]]
+    return _Way(f"{concept} takes :sntN", "words.multi-sentence", concept)
+
+
+def _role_spelling(graph: Graph, edge: Edge) -> _Way:
+    stem = edge[1].rstrip("0123456789")
+    return _Way(f"{stem}N is a role", "roles", f"{stem}?")
+
+
+# For each rule that a corpus may break by convention: where it applies, and how it is broken.
+_HABITS: dict[str, tuple[re.Pattern[str], Callable[[Graph, Edge], _Way]]] = {
+    "arg-on-non-predicate": (re.compile(r":ARG\d"), _sense_mark),
+    "malformed-role": (re.compile(r":(?:ARG|arg|Arg)\d"), _role_spelling),
+    "name-target": (re.compile(":name"), _name),
+    "name-op-value": (re.compile(":name"), _kind_of_value),
+    "wiki-value": (re.compile(":wiki"), _title),
+    "snt-outside-multi-sentence": (re.compile(r":snt\d"), _sentence_joiner),
+    "polarity-value": (re.compile(":polarity"), _value),
+    "mode-value": (re.compile(":mode"), _mode),
 }
 
 
-class Census:
-    """Counts the graphs of one corpus to which each rule applies, and those that break it."""
+def find_conventions(records: Iterable[Record], checker: Checker) -> list[Convention]:
+    """Few graphs are parsed, as a rule is given up once several of them keep it."""
+    habits = {rule: habit for rule, habit in _HABITS.items() if rule in checker.rules}
+    applying, broken = Counter[str](), Counter[str]()
+    graphs: Counter[tuple[str, str, str]] = Counter()
+    values: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
+    for record in records:
+        if not any(role.search(record.text, record.start) for role, _ in habits.values()):
+            continue
+        try:
+            graph = record.graph()
+        except GraphError:
+            continue
+        roles = " ".join(r for node, r, _ in graph.edges if not _is_amrs_own(graph.concepts[node]))
+        applying.update(rule for rule, (role, _) in habits.items() if role.search(roles))
+        ways = set()
+        for fault in checker.faults(graph):
+            if (rule := fault.rule.name) in habits:
+                words, key, value = habits[rule][1](graph, graph.edges[fault.edges[0]])
+                ways.add((rule, words, key))
+                values[rule, words, key].add(value)
+        graphs.update(ways)
+        broken.update({rule for rule, _, _ in ways})
+        habits = {r: h for r, h in habits.items() if applying[r] < 6 + 1.25 * broken[r]}
+    return [
+        _convention(*way, sorted(values[way]))
+        for way, count in sorted(graphs.items())
+        if way[0] in habits and count >= max(_MIN_GRAPHS, _NEARLY_ALL * applying[way[0]])
+    ]
 
-    def __init__(self) -> None:
-        self._applying: Counter[str] = Counter()
-        self._breaking: Counter[Convention] = Counter()
 
-    def add(self, graph: Graph, faults: Iterable[Fault]) -> None:
-        roles = {role for node, role, _ in graph.edges if not _is_amrs_own(graph.concepts[node])}
-        self._applying.update(r for r, habit in _HABITS.items() if any(map(habit.applies, roles)))
-        if habitual := [fault for fault in faults if fault.rule.name in _HABITS]:
-            view = View(graph)
-            self._breaking.update(
-                {
-                    Convention(rule.name, _HABITS[rule.name].way(view, graph.edges[edges[0]]))
-                    for rule, _, _, edges in habitual
-                }
-            )
-
-    def conventions(self, least: int = MIN_GRAPHS) -> set[Convention]:
-        return {
-            convention
-            for convention, graphs in self._breaking.items()
-            if graphs >= max(least, _NEARLY_ALL * self._applying[convention.rule])
-        }
+def _convention(rule: str, way: str, key: str, values: list[str]) -> Convention:
+    if not key:
+        return Convention(rule, way, "ignore", [rule])
+    return Convention(rule, way, key, values[0] if key == "predicates" else values)

@@ -29,6 +29,10 @@ def mended(how, text, checker=CHECKER):
         ('(n / cat :name "Big Tom")', '(n / cat :name (n2 / name :op1 "Big" :op2 "Tom"))'),
         ('(c / cat :name "Tom"~e.3)', '(c / cat :name (n / name~e.3 :op1 "Tom"))'),
         ("(c / city :wiki None)",) * 2,
+        ("(c / ci\u200bty :m\u00adod (b / big) :li \"a\u2060\" :poss b\u200b)", '(c / city :mod (b / big) :li "a" :poss b)'),
+        ("(g / می\u200cرود)",) * 2,
+        ("(c / cup :mod (- / dash) :polarity - :poss -)", "(c / cup :mod (d / dash) :polarity - :poss d)"),
+        ("(g / go-02 :mode “Imperative”)", "(g / go-02 :mode imperative)"),
         ("(c / city :wiki Oslo)", '(c / city :wiki "Oslo")'),
         ("(m / multi-sentence :op1 (a / x) :op2 (b / y))", "(m / multi-sentence :snt1 (a / x) :snt2 (b / y))"),
         ('(g / go-02 :polarity "-" :mode "imperative")', "(g / go-02 :polarity - :mode imperative)"),
@@ -56,6 +60,17 @@ def test_safe_fixes_touch_only_the_text_concerned(before, after):
         ("(r / rain-01 :polarity no)", "(r / rain-01 :polarity -)"),
         ("Sorry, I cannot parse this (it is too short).",) * 2,
         ("None", "None"),
+        ("Sorry (and/or) no: it is (too) short.",) * 2,
+        ("(p / person :name (n / name :op1 “Le Mans”))", '(p / person :name (n / name :op1 "Le Mans"))'),
+        ("(p / person :name (l / Lyon))", '(p / person :name (l / name :op1 "Lyon"))'),
+        ('(p / person :name (n / name :value "Lyon"))', '(p / person :name (n / name :op1 "Lyon"))'),
+        ('(p / person :name (n / name :ARG1 "Lyon"))', '(p / person :name (n / name :op1 "Lyon"))'),
+        ('(p / person :name (n / name-01 :op1 "Le" :op2 "Mans"))', '(p / person :name (n / name :op1 "Le" :op2 "Mans"))'),
+        ('(r / rain-01 :polarity "?" :mode Question)', "(r / rain-01 :polarity (x / amr-unknown) :mode interrogative)"),
+        ("(g / go-02 :ARG0 i)", "(g / go-02 :ARG0 (i2 / i))"),
+        ("( see-01 :ARG0 ( cat ) :ARG1 ( cat_1 :poss cat ) :ARG2 cat_1 )", "(s / see-01 :ARG0 (c / cat) :ARG1 (c2 / cat :poss c) :ARG2 c2)"),
+        ("(s / see-01 :ARG0 (c / cat))</s> (d / dog) :ARG1 <pad>", "(s / see-01 :ARG0 (c / cat))"),
+        ("(s / see-01 :ARG0 (c / cat)\nThe cat (it) sees.", "(s / see-01\n    :ARG0 (c / cat))"),
     ],
 )  # fmt: skip
 def test_repair_loses_little(before, after):
@@ -87,11 +102,54 @@ def test_any_graph_becomes_valid_and_mending_twice_changes_nothing_more():
         fuzz_repair(chance)
 
 
+PROSE = [
+    "Here is the AMR (in PENMAN notation):", "**AMR:**", "**AMR:**", "I hope this helps :)",
+    "Note: the agent (it) is known, see 1) above.", "A node such as (x / y) is a concept.",
+    "- `:ARG0` marks the agent", "The graph uses :ARG1 for the patient.",
+]  # fmt: skip
+
+
+def test_a_valid_graph_in_fences_and_prose_is_the_result():
+    chance = random.Random(0)
+
+    def prose(lines):
+        return "".join(
+            line + chance.choice(["\n", "\n\n"])
+            for line in chance.sample(lines, chance.randint(0, 2))
+        )
+
+    graphs = [random_graph(chance, chance.randint(2, 8), extras=0) for _ in range(3000)]
+    texts = [format_graph(g, chance.choice([None, 4])) for g in graphs if CHECKER.is_valid(g)]
+    for at in range(0, len(texts) - 2, 2):
+        head = chance.choice(["", "# ::id 1\n", "# ::snt Hi.\n"])
+        fences = chance.choice([("", ""), ("```\n", "```\n"), ("```amr\n", "```\n")])
+        answers = [
+            f"{head}{prose(PROSE)}{fences[0]}{g}\n{fences[1]}{prose(PROSE[2:])}\n"
+            for g in texts[at : at + 2]
+        ]
+        records = [repair(record, CHECKER).record for record in read_string("".join(answers))]
+        assert [record.text[record.start :].strip() for record in records] == texts[at : at + 2], (
+            answers
+        )
+
+
+@pytest.mark.parametrize(
+    ("text", "lost"),
+    [
+        ("(r / rain-01 :mode declarative)", "dropped rain-01 :mode declarative"),
+        ("(r / rain-01 :ARG1 :time (n / now)", "dropped :ARG1"),
+        ("# ::id 1\n(r / rain-01)\nIt is wet.", "dropped It is wet."),
+    ],
+)
+def test_whatever_is_lost_is_named(text, lost):
+    assert lost in repair(read_string(text)[0], CHECKER).changes[0].message
+
+
 def test_raw_model_output_becomes_valid():
     records = [repair(record, CHECKER).record for record in read(*data("five-seeds-raw/raw1.amr"))]
     (system,) = amrtool.score(records, gold=data("five-seeds/gold.amr")[0]).systems
     assert (system.graphs, system.invalid) == (1011, 0)
-    assert system.smatch.f1 >= 71.3
+    assert system.smatch.f1 >= 71.94
 
 
 def test_a_fix_never_takes_a_graph_past_a_limit():

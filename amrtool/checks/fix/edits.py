@@ -5,14 +5,16 @@ from typing import NamedTuple
 from amrtool.corpus.record import Record
 from amrtool.corpus.syntax import steps, without_comments
 
-ROLE, LABEL, VALUE, DROP = "role", "label", "value", "drop"
+ROLE, VARIABLE, LABEL, VALUE, DROP = "role", "variable", "label", "value", "drop"
+_GROUPS = {ROLE: 1, VARIABLE: 2, LABEL: 3}  # of a step
 
 
 class Edit(NamedTuple):
     """Change a branch; -1 is the root.
 
-    ROLE replaces its role, and LABEL its constant or its node's concept. VALUE replaces its whole
-    target and DROP removes it, neither of which may be a node with branches of its own.
+    ROLE replaces its role, VARIABLE that of its node, and LABEL its constant or its node's
+    concept. VALUE replaces its whole target and
+    DROP removes it, neither of which may be a node with branches of its own.
     """
 
     branch: int
@@ -27,8 +29,8 @@ def apply_edits(record: Record, edits: list[Edit]) -> Record:
     pieces, done = [], 0
     for branch, part, replacement in sorted(edits):
         step = parts[branch + 1]
-        if part in (ROLE, LABEL):
-            begin, end = step.span(1 if part == ROLE else 3)
+        if part in _GROUPS:
+            begin, end = step.span(_GROUPS[part])
         else:
             end = bare.index(")", step.start(4)) + 1 if step[2] else step.start(4)
             begin = bare.rindex("(", 0, step.start(2)) if step[2] else step.start(3)

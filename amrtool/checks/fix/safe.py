@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from amrtool.checks.fix.edits import DROP, LABEL, ROLE, VALUE, Edit
+from amrtool.checks.fix.edits import DROP, LABEL, ROLE, VALUE, VARIABLE, Edit
 from amrtool.checks.rule import Fault
+from amrtool.checks.rules.spelling import CURLY_STRING, INVISIBLE, SIGNS
 from amrtool.checks.rules.values import FIXED_VALUES, looks_like_variable
 from amrtool.checks.view import CONJUNCTIONS, View, family, role_number
 from amrtool.corpus.graph import inverse_role, unquote
 from amrtool.corpus.layout import name_variables
-from amrtool.corpus.syntax import MAX_DEPTH, MAX_NODES
+from amrtool.corpus.syntax import MAX_DEPTH, MAX_NODES, STRING, SYMBOL
 
 # A remedy returns the edits that cure a fault, or none where it does not apply.
 Remedy = Callable[[View, Fault], list[Edit]]
@@ -54,24 +55,30 @@ def _renumber_conjuncts(view: View, fault: Fault) -> list[Edit]:
 
 
 @lru_cache(maxsize=1)
-def _name_variables(view: View) -> dict[int, str]:
-    """Return a new variable for each `:name` constant that the limits leave room to wrap."""
+def _new_variables(view: View) -> dict[int, str]:
+    """Return a new variable for each constant that the limits leave room to make a node of."""
     graph, depths = view.graph, view.graph.depths()
-    constants = {target for _, _, target in view.edges if isinstance(target, str)}
-    wrapped = [
-        index
-        for index, (source, role, target) in enumerate(view.edges)
-        if role == ":name" and isinstance(target, str) and depths[source] < MAX_DEPTH
-    ][: MAX_NODES - len(depths)]
-    given = [*graph.variables, *[None] * len(wrapped)]
-    names = name_variables(graph.concepts + ["name"] * len(wrapped), given, constants)
-    return dict(zip(wrapped, names[len(depths) :], strict=True))
+    constants = {index: t for index, (_, _, t) in enumerate(view.edges) if isinstance(t, str)}
+    roomy = [index for index in constants if depths[view.edges[index][0]] < MAX_DEPTH]
+    roomy.sort(key=lambda index: view.edges[index][1] not in (":name", ":polarity"))
+    roomy = roomy[: MAX_NODES - len(depths)]
+    concepts = [
+        "name" if view.edges[i][1] == ":name" else unquote(constants[i]) or "x" for i in roomy
+    ]
+    given = [*graph.variables, *[None] * len(roomy)]
+    names = name_variables(graph.concepts + concepts, given, set(constants.values()))
+    return dict(zip(roomy, names[len(depths) :], strict=True))
 
 
-def name_node(view: View, index: int, words: list[str]) -> list[Edit]:
-    variable = _name_variables(view).get(index)
-    ops = " ".join(f':op{number} "{word}"' for number, word in enumerate(words, start=1))
-    return [Edit(index, VALUE, f"({variable} / name {ops})")] if variable else []
+def new_node(view: View, index: int, content: str) -> list[Edit]:
+    """Put a node in place of a constant."""
+    variable = _new_variables(view).get(index)
+    return [Edit(index, VALUE, f"({variable} / {content})")] if variable else []
+
+
+def name_of(view: View, words: list[str]) -> str:
+    ops = (f':op{number} "{word}"' for number, word in enumerate(words, start=1))
+    return " ".join([view.dialect.word_for("name"), *ops])
 
 
 def _wrap_name(view: View, fault: Fault) -> list[Edit]:
@@ -79,14 +86,14 @@ def _wrap_name(view: View, fault: Fault) -> list[Edit]:
     if isinstance(value, int) or value[0] != '"':
         return []
     words = re.findall(r"(?:\\.|[^\s\\])+", unquote(value))
-    return name_node(view, fault.edges[0], words) if words and words != ["-"] else []
+    return new_node(view, fault.edges[0], name_of(view, words)) if words not in ([], ["-"]) else []
 
 
 def _quote_title(view: View, fault: Fault) -> list[Edit]:
     value = view.edges[fault.edges[0]][2]
     if isinstance(value, int) or value[0] == '"' or "\\" in value or looks_like_variable(value):
         return []
-    is_title = value.lower() not in ("+", "none", "null", "nan")
+    is_title = value.lower() not in ("+", "none", "null", "nan") and value[0] not in "“„”‘"
     return [Edit(fault.edges[0], LABEL, f'"{value}"')] if is_title else []
 
 
@@ -97,10 +104,12 @@ def _ops_to_snts(view: View, fault: Fault) -> list[Edit]:
     return [rename(view, index, f":snt{role_number(view.edges[index][1])}") for index in ops]
 
 
-def _unquote_value(view: View, fault: Fault) -> list[Edit]:
+def _correct_value(view: View, fault: Fault) -> list[Edit]:
     _, role, value = view.edges[fault.edges[0]]
-    bare = unquote(value) if isinstance(value, str) else None
-    if bare is None or bare not in FIXED_VALUES[role] or bare in view.graph.variables:
+    bare = unquote(value).strip().lower() if isinstance(value, str) else ""
+    if (role, bare) == (":polarity", "amr-unknown"):
+        return new_node(view, fault.edges[0], bare)
+    if bare not in FIXED_VALUES[role] or (bare in view.graph.variables and bare not in SIGNS):
         return []
     return [Edit(fault.edges[0], LABEL, bare)]
 
@@ -111,14 +120,52 @@ def _invert_consist(view: View, fault: Fault) -> list[Edit]:
     return [Edit(fault.edges[0], ROLE, ":consist-of-of")] if applies else []
 
 
+def straightened(text: str) -> str:
+    """Put straight quotes for the curly ones that enclose a value."""
+    return re.sub(
+        rf"{STRING}|(?<=\s)(?:{CURLY_STRING})",
+        lambda found: found[0] if found[0][0] == '"' else f'"{found[1] or found[2] or ""}"',
+        text,
+    )
+
+
+def _straighten(view: View, fault: Fault) -> list[Edit]:
+    return [Edit(fault.edges[0], LABEL, straightened(f" {view.edges[fault.edges[0]][2]}")[1:])]
+
+
+def _drop_invisible(view: View, fault: Fault) -> list[Edit]:
+    graph = view.graph
+    if not fault.edges:
+        edit = Edit(graph.openers[fault.node], LABEL, graph.concepts[fault.node])
+    else:
+        _, role, value = graph.branches[index := fault.edges[0]]
+        edit = (
+            Edit(index, LABEL, str(value)) if fault.rule.blames_value else Edit(index, ROLE, role)
+        )
+    visible = INVISIBLE.sub("", edit.text)
+    return [edit._replace(text=visible)] if re.fullmatch(f":?{SYMBOL}|{STRING}", visible) else []
+
+
+def _rename_variable(view: View, fault: Fault) -> list[Edit]:
+    graph, node = view.graph, fault.node
+    given = [None if name in SIGNS else name for name in graph.variables]
+    constants = {target for _, _, target in view.edges if isinstance(target, str)}
+    name = name_variables(graph.concepts, given, constants)[node]
+    uses = {graph.openers[node], *(i for i, b in enumerate(graph.branches) if b[2] == node)}
+    return [Edit(i, VARIABLE if i == graph.openers[node] else LABEL, name) for i in uses]
+
+
 SAFE_FIXES: dict[str, tuple[Remedy, str]] = {
+    "curly-quotes": (_straighten, "straightens them"),
+    "invisible-character": (_drop_invisible, "drops it"),
+    "sign-as-variable": (_rename_variable, "renames it"),
     "duplicate-triple": (_drop_copy, "drops the copy"),
     "malformed-role": (_correct_case, "corrects letter case"),
     "repeated-op": (_renumber_conjuncts, "renumbers the operands of `and` and `or`"),
     "name-target": (_wrap_name, "wraps a string in a `name` node"),
     "wiki-value": (_quote_title, "quotes a bare title"),
     "op-on-multi-sentence": (_ops_to_snts, "renames `:opN` to `:sntN` where there is no `:snt`"),
-    "polarity-value": (_unquote_value, 'unquotes `"-"`'),
-    "mode-value": (_unquote_value, "unquotes a right value"),
+    "polarity-value": (_correct_value, 'unquotes `"-"`, and brackets `amr-unknown`'),
+    "mode-value": (_correct_value, "corrects the quotes and case of a right value"),
     "unknown-role": (_invert_consist, "writes `:consist` as `:consist-of-of`"),
 }
