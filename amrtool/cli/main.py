@@ -15,7 +15,7 @@ from amrtool.cli.console import say
 from amrtool.cli.help import APP_STYLE, Command
 from amrtool.errors import AmrToolError
 
-COMMANDS = ("check", "score", "select", "merge", "predict", "predict-folds", "train")
+COMMANDS = ("check", "score", "select", "merge", "format", "predict", "predict-folds", "train")
 COULD_NOT_RUN, CLOSED_PIPE = 2, 141
 
 
@@ -91,7 +91,9 @@ def main() -> NoReturn:
     except KeyboardInterrupt:
         status = 128 + signal.SIGINT
     except AmrToolError as error:
-        message = str(error)
+        for line in error.details:
+            say(line)
+        message = error.args[0]
     except OSError as error:
         message = f"{error.filename or 'amrtool'}: {error.strerror or error}"
     except MemoryError:

@@ -1,0 +1,90 @@
+"""`amrtool format`."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from amrtool.choices import InputFormat, OutputFormat
+from amrtool.cli import options
+from amrtool.cli.console import progress, say
+from amrtool.cli.files import product, protect, protect_inputs
+from amrtool.words import count_of
+
+
+def _key(help: str) -> Any:
+    return Option(metavar="K", help=help)
+
+
+def format(
+    files: Annotated[
+        list[str] | None,
+        Argument(metavar="FILE", show_default=False, help="Files, plain or .gz; - is stdin."),
+    ] = None,
+    source: Annotated[
+        InputFormat | None, Option("--from", help="The input's format. [default: found out]")
+    ] = None,
+    to: Annotated[OutputFormat, Option(help="Indented, a graph a line, or JSON Lines.")] = "penman",
+    graph_key: Annotated[str | None, _key("The graph's field. [default: found out; amr]")] = None,
+    sentence_key: Annotated[str | None, _key("The sentence's field. [default: sentence]")] = None,
+    id_key: Annotated[str | None, _key("The id's field. [default: id]")] = None,
+    indent: Annotated[int, Option(min=0, max=16, metavar="N", help="Spaces for each level.")] = 4,
+    strip: Annotated[
+        list[str] | None,
+        Option(metavar="PARTS", help="Leave out wiki, alignments or metadata, parted by commas."),
+    ] = None,
+    rename_variables: Annotated[
+        bool, Option("--rename-variables", help="Name each variable after its concept.")
+    ] = False,
+    output: options.Output = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Convert JSON Lines, CSV or UMR to PENMAN, and lay graphs out anew.
+
+    Streams. Comments are kept, and no triple changes but with --strip wiki. A record that cannot
+    be read is reported, and written as it came.
+
+    \b
+    Examples:
+      amrtool format answers.jsonl | amrtool check
+      amrtool format corpus.amr -o corpus.amr
+      amrtool format corpus.amr --to line --strip metadata
+    """
+    from amrtool.corpus.formats.fields import Keys
+    from amrtool.pipelines.format import FormatOptions, run
+
+    parts: list[Any] = ",".join(strip or ()).replace(",", " ").split()
+    settings = FormatOptions(
+        source=source,
+        to=to,
+        keys=Keys(graph_key, sentence_key, id_key),
+        indent=indent,
+        strip=parts,
+        rename_variables=rename_variables,
+        jobs=jobs,
+    )
+    protect_inputs(output, files, shard=None)
+    protect(output, _converted(files or [], source), "this would lose what PENMAN cannot hold")
+    graphs = unreadable = 0
+    with product(output) as out:
+        for text, problem in progress(run(files or ["-"], settings), "formatting", beside=out):
+            out.write(text)
+            graphs += 1
+            if problem:
+                say(problem)
+                unreadable += 1
+        out.flush()
+    left = f"; {unreadable:,} unreadable, written as they came" if unreadable else ""
+    say(f"{count_of(graphs, 'graph')} formatted{left}")
+
+
+def _converted(files: list[str], source: InputFormat | None) -> list[str]:
+    """Return the files that are in another format."""
+    import os
+
+    from amrtool.corpus.files import read_blocks
+    from amrtool.corpus.formats.detection import detect, with_head
+
+    plain = filter(os.path.isfile, files)
+    return [
+        path for path in plain if (source or detect(with_head(read_blocks(path))[0])) != "penman"
+    ]

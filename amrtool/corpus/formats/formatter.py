@@ -1,0 +1,123 @@
+"""Write a record anew: laid out, on one line, or as JSON."""
+
+import json
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from amrtool.choices import OutputFormat, Strippable
+from amrtool.corpus.formats.fields import COMMENTS, Keys
+from amrtool.corpus.graph import Edge, Graph
+from amrtool.corpus.layout import format_graph, name_variables
+from amrtool.corpus.record import Record, joined_sentences, read_fields
+from amrtool.corpus.syntax import ALIGNMENT, COMMENT, STRING, GraphError, steps
+from amrtool.errors import AmrToolError
+
+_ALIGNMENT = re.compile(ALIGNMENT)
+_ALIGNMENT_LINES = re.compile(r"(?m)^[ \t]*#+[ \t]*::(alignments|node|edge|root)(?!\S).*\n")
+_SUPPORT_LINE = re.compile(r"(?m)^# ::support .*\n")
+
+
+class Formatted(NamedTuple):
+    text: str
+    problem: str | None
+
+
+@dataclass(frozen=True)
+class Formatter:
+    """Call it with a record. One that cannot be read is written as it came."""
+
+    to: OutputFormat
+    indent: int
+    strip: Collection[Strippable]
+    rename_variables: bool
+    keys: Keys
+
+    def __call__(self, record: Record) -> Formatted:
+        head, body = joined_sentences(record.text[: record.start]), record.text[record.start :]
+        try:
+            graph, problem = record.graph(), None
+        except GraphError as error:
+            text, problem = body.rstrip(), record.describe(error)
+        else:
+            if "#" in body:  # a new layout has no place for these but above the graph
+                found = re.findall(f"{STRING}|({COMMENT})", body)
+                head = "\n".join([head.rstrip(), *filter(None, found)])
+            indent = self.indent if self.to == "penman" else None
+            text = format_graph(self._changed(graph, record), indent)
+        comments = self._comments(head)
+        if self.to == "jsonl":
+            return Formatted(self._json(comments, text, record), problem)
+        is_apart = comments or problem or self.to == "penman"
+        return Formatted((comments + text).rstrip() + ("\n\n" if is_apart else "\n"), problem)
+
+    def _comments(self, head: str) -> str:
+        if "metadata" in self.strip or not head.strip():
+            return ""
+        head = head.strip() + "\n"
+        if "alignments" in self.strip:
+            head = _ALIGNMENT_LINES.sub("", head)
+        return _SUPPORT_LINE.sub("", head) if self.rename_variables else head
+
+    def _changed(self, graph: Graph, record: Record) -> Graph:
+        if self.rename_variables:
+            constants = {target for _, _, target in graph.branches if isinstance(target, str)}
+            names = name_variables(graph.concepts, [None] * len(graph.concepts), constants)
+            graph = Graph(names, graph.concepts, graph.branches, graph.openers)
+        links = _wiki_links(graph) if "wiki" in self.strip else set()
+        if "alignments" not in self.strip and record.text.find("~", record.start) > 0:
+            graph = _with_alignments(graph, record)
+        return _without(graph, links) if links else graph
+
+    def _json(self, comments: str, graph: str, record: Record) -> str:
+        """A line with a key that came before is kept whole, among the comments."""
+        names = {"id": self.keys.id or "id", "snt": self.keys.sentence or "sentence"}
+        fields: dict[str, object] = {}
+        notes = []
+        for line in filter(None, map(str.strip, comments.split("\n"))):
+            own = [(names.get(key, key), value) for key, value in read_fields(line)]
+            if own and not any(key in fields or key == COMMENTS for key, _ in own):
+                fields.update(own)
+            else:
+                notes.append(line)
+        if (key := self.keys.graph or "amr") in fields:
+            raise AmrToolError(f"{record.place()}: the record has ::{key}; give --graph-key")
+        fields |= {COMMENTS: notes, key: graph} if notes else {key: graph}
+        return json.dumps(fields, ensure_ascii=False) + "\n"
+
+
+def _wiki_links(graph: Graph) -> set[int]:
+    attributes = (
+        (i, r) for i, (_, r, target) in enumerate(graph.branches) if isinstance(target, str)
+    )
+    return {index for index, role in attributes if role.lower() == ":wiki"}
+
+
+def _without(graph: Graph, attributes: set[int]) -> Graph:
+    kept = [index for index in range(len(graph.branches)) if index not in attributes]
+    places = {-1: -1} | {index: place for place, index in enumerate(kept)}
+    branches, openers = [graph.branches[i] for i in kept], [places[i] for i in graph.openers]
+    return Graph(graph.variables, graph.concepts, branches, openers)
+
+
+def _with_alignments(graph: Graph, record: Record) -> Graph:
+    """Return a graph for writing only, whose labels carry the record's alignment marks."""
+
+    def mark(step: re.Match[str], group: int) -> str:
+        found = _ALIGNMENT.match(record.text, step.end(group))
+        return found[0] if found else ""
+
+    parts = steps(record.text, record.start)
+    concepts = [
+        c + mark(parts[i + 1], 3) for c, i in zip(graph.concepts, graph.openers, strict=True)
+    ]
+    branches: list[Edge] = []
+    for index, (parent, role, target) in enumerate(graph.branches):
+        step = parts[index + 1]
+        if not graph.opens(index):
+            target = (graph.variables[target] if isinstance(target, int) else target) + mark(
+                step, 3
+            )
+        branches.append((parent, role + mark(step, 1), target))
+    return Graph(graph.variables, concepts, branches, graph.openers)

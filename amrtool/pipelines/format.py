@@ -1,0 +1,63 @@
+"""Convert and format a corpus."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from amrtool.choices import InputFormat, OutputFormat, Strippable
+from amrtool.corpus.files import FileName, display_name, read_blocks
+from amrtool.corpus.formats.detection import detect, with_head
+from amrtool.corpus.formats.fields import Keys, json_rows, records_from, table_rows
+from amrtool.corpus.formats.formatter import Formatted, Formatter
+from amrtool.corpus.formats.umr import umr_records
+from amrtool.corpus.prose import without_fences
+from amrtool.corpus.record import Record
+from amrtool.corpus.splitter import split_records
+from amrtool.errors import AmrToolError
+from amrtool.parallel import ordered_map
+from amrtool.pipelines.validation import require_between, require_choice
+
+
+@dataclass(kw_only=True)
+class FormatOptions:
+    """Without `source`, each file's format is found out."""
+
+    source: InputFormat | None = None
+    to: OutputFormat = "penman"
+    keys: Keys = Keys()  # noqa: RUF009
+    indent: int = 4
+    strip: Sequence[Strippable] = ()
+    rename_variables: bool = False
+    jobs: int | None = None
+
+    def __post_init__(self) -> None:
+        require_choice("from", self.source, InputFormat)
+        require_choice("to", self.to, OutputFormat)
+        require_between("indent", self.indent, 0, 16)
+        require_between("jobs", self.jobs, 1)
+        for part in self.strip:
+            require_choice("strip", part, Strippable)
+
+
+def run(paths: Sequence[FileName], options: FormatOptions) -> Iterator[Formatted]:
+    formatter = Formatter(
+        options.to, options.indent, options.strip, options.rename_variables, options.keys
+    )
+    records = (record for path in paths for record in _read(path, options))
+    return ordered_map(formatter, records, options.jobs)
+
+
+def _read(path: FileName, options: FormatOptions) -> Iterator[Record]:
+    name, record = display_name(path), None
+    head, blocks = with_head(read_blocks(path))
+    source = options.source or detect(head)
+    if source == "penman":
+        records = split_records(map(without_fences, blocks), name)
+    elif source == "umr":
+        records = umr_records(blocks, name)
+    else:
+        rows = (json_rows if source == "jsonl" else table_rows)(head, blocks, name)
+        records = records_from(rows, options.keys, name)
+    for record in records:
+        yield record
+    if record is None:
+        raise AmrToolError(f"{name}: no graphs")

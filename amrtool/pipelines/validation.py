@@ -1,0 +1,29 @@
+"""How an option is validated."""
+
+import logging
+import math
+from typing import Any, get_args
+
+from amrtool.errors import AmrToolError
+
+
+def require_choice(option: str, value: object, choices: Any) -> None:
+    """`choices` is a Literal. None stands for an option that was not given."""
+    if value is not None and value not in get_args(choices):
+        raise AmrToolError(f"--{option} cannot be {value!r}; choose {', '.join(get_args(choices))}")
+
+
+def require_between(option: str, value: float | None, low: float, high: float = math.inf) -> None:
+    if value is not None and not (isinstance(value, int | float) and low <= value <= high):
+        wanted = f"from {low:,}" + (f" to {high:,}" if high < math.inf else "")
+        raise AmrToolError(f"--{option} cannot be {value!r}; give a number {wanted}")
+
+
+def as_percentage(option: str, value: float) -> float:
+    """Nobody means a Smatch of 0.9 in 100."""
+    require_between(option, value, 0, 100)
+    if not 0 < value <= 1:
+        return value
+    message = f"Smatch runs from 0 to 100, so --{option} is taken as {100 * value:g}"
+    logging.getLogger(__name__).info(message)
+    return 100 * value
