@@ -5,9 +5,19 @@ from typing import TYPE_CHECKING, Any
 from amrtool.errors import AmrToolError
 
 if TYPE_CHECKING:
-    from amrtool.api import Record, check, merge, read, read_string, score, select
+    from amrtool.api import Dialect, Record, check, merge, read, read_string, score, select
 
-__all__ = ["AmrToolError", "Record", "check", "merge", "read", "read_string", "score", "select"]
+__all__ = [
+    "AmrToolError",
+    "Dialect",
+    "Record",
+    "check",
+    "merge",
+    "read",
+    "read_string",
+    "score",
+    "select",
+]
 __version__ = "0.1.0"
 
 if not TYPE_CHECKING:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 
 from amrtool.checks.checker import Finding
+from amrtool.checks.dialect import STANDARD, Dialect
 from amrtool.choices import (
     MergeMethod,
     PairBy,
@@ -23,7 +24,7 @@ from amrtool.pipelines import score as scoring
 from amrtool.pipelines import select as selecting
 from amrtool.pipelines.ensembled import Ensembled
 
-__all__ = ["Record", "check", "merge", "read", "read_string", "score", "select"]
+__all__ = ["Dialect", "Record", "check", "merge", "read", "read_string", "score", "select"]
 
 _log = logging.getLogger("amrtool")
 _log.addHandler(logging.NullHandler())
@@ -35,6 +36,7 @@ def check(
     profile: Profile = "default",
     select: Sequence[str] = (),
     ignore: Sequence[str] = (),
+    dialect: Dialect = STANDARD,
     frames: Sequence[FileName] = (),
     baseline: FileName | None = None,
     shard: str | None = None,
@@ -45,6 +47,7 @@ def check(
         profile=profile,
         select=select,
         ignore=ignore,
+        dialect=dialect,
         frames=frames,
         baseline=baseline,
         shard=shard,
@@ -58,6 +61,7 @@ def score(
     *predictions: Source,
     gold: Source,
     breakdown: bool = False,
+    common: bool = False,
     oracle: bool = False,
     bootstrap: int = 0,
     seed: int = 0,
@@ -67,6 +71,7 @@ def score(
     reification: Reification = "keep",
     profile: Profile = "default",
     ignore: Sequence[str] = (),
+    dialect: Dialect = STANDARD,
     pair_by: PairBy | None = None,
     systems: int | None = None,
     shard: str | None = None,
@@ -75,6 +80,7 @@ def score(
     """Score systems against gold."""
     options = scoring.ScoreOptions(
         breakdown=breakdown,
+        common=common,
         oracle=oracle,
         bootstrap=bootstrap,
         seed=seed,
@@ -84,6 +90,7 @@ def score(
         reification=reification,
         profile=profile,
         ignore=ignore,
+        dialect=dialect,
         pair_by=pair_by,
         systems=systems,
         shard=shard,
@@ -106,6 +113,7 @@ def select(
     highest: bool = False,
     gold: Source | None = None,
     ignore: Sequence[str] = (),
+    dialect: Dialect = STANDARD,
     pair_by: PairBy | None = None,
     systems: int | None = None,
     device: str = "auto",
@@ -125,6 +133,7 @@ def select(
         highest=highest,
         gold=gold,
         ignore=ignore,
+        dialect=dialect,
         pair_by=pair_by,
         systems=systems,
         device=device,
@@ -146,6 +155,7 @@ def merge(
     support: bool = False,
     beams: int = 1,
     ignore: Sequence[str] = (),
+    dialect: Dialect = STANDARD,
     pair_by: PairBy | None = None,
     systems: int | None = None,
     device: str = "auto",
@@ -164,6 +174,7 @@ def merge(
         support=support,
         beams=beams,
         ignore=ignore,
+        dialect=dialect,
         pair_by=pair_by,
         systems=systems,
         device=device,

@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 from amrtool.cli import options
-from amrtool.cli.console import progress, say
+from amrtool.cli.console import progress, say, show_notes
 from amrtool.cli.files import product, protect, protect_graphs, protect_inputs
 from amrtool.cli.settings import load_settings
 from amrtool.words import count_of
@@ -115,7 +115,8 @@ def check(
         shard=shard,
         jobs=jobs,
     )
-    results, gate = run(files or ["-"], settings)
+    show_notes()
+    results, gate, conventions = run(files or ["-"], settings)
 
     with product(output) as out:
         report = sys.stderr if emit else out
@@ -133,6 +134,11 @@ def check(
         out.flush()
     if not (emit and format in ("jsonl", "sarif")):  # there, stderr is for a program to read
         say(_summary(gate))
+        for file, convention in conventions if gate.severities else ():
+            say(
+                f"{file}: '{convention.way}' looks like a convention; to declare it, put under "
+                f"[tool.amrtool] in pyproject.toml: {convention.setting}"
+            )
     is_filter = emit in ("valid", "invalid") and max_invalid is None
     raise typer.Exit(0 if gate.passed or is_filter else 1)
 

@@ -3,6 +3,7 @@
 import json
 import os
 from abc import ABC, abstractmethod
+from collections import Counter
 from typing import IO, Any
 
 from typer import style
@@ -121,12 +122,14 @@ class SarifWriter(FindingWriter):
     def __init__(self, stream: IO[str]) -> None:
         super().__init__(stream)
         self._rules: dict[str, None] = {}
+        self._marks: Counter[str] = Counter()
         self._opening = (
             '{"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", '
             '"runs": [{"columnKind": "unicodeCodePoints", "results": [\n'
         )
 
     def write_finding(self, finding: Finding, record: Record | None) -> None:
+        from hashlib import sha256
         from pathlib import Path
         from urllib.parse import quote
 
@@ -135,8 +138,15 @@ class SarifWriter(FindingWriter):
         region = {
             "startLine": finding.line,
             "startColumn": finding.column,
+            "endLine": finding.line,
             "endColumn": finding.column + finding.length,
         }
+        # GitHub follows an alert from commit to commit by this, so it must not hold the line.
+        owner = finding.id or (record and record.sentence) or ""
+        mark = sha256(
+            ascii((finding.file, owner, finding.rule, finding.evidence)).encode()
+        ).hexdigest()[:16]
+        self._marks[mark] += 1
         # In SARIF's messages, brackets make links and braces make placeholders.
         escapes = {"[": r"\[", "]": r"\]", "{": "{{", "}": "}}"}
         result = {
@@ -148,15 +158,20 @@ class SarifWriter(FindingWriter):
             "locations": [
                 {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
             ],
+            "partialFingerprints": {"primaryLocationLineHash": f"{mark}:{self._marks[mark]}"},
         }
         self.stream.write((",\n" if self._rules else self._opening) + json.dumps(result))
         self._rules[finding.rule] = None
 
     def close(self) -> None:
+        from amrtool.checks.explain import explain
+
         rules: list[dict[str, Any]] = [
             {
                 "id": name,
+                "shortDescription": {"text": RULES[name].explanation.split(". ")[0]},
                 "fullDescription": {"text": RULES[name].explanation},
+                "help": {"text": explain(RULES[name]), "markdown": explain(RULES[name])},
                 "defaultConfiguration": {"level": RULES[name].severity},
             }
             for name in self._rules

@@ -58,7 +58,7 @@ def merge(
       cat preds*.amr | amrtool merge --model ens
     """
     from amrtool.cli.ensembling import write_outcomes
-    from amrtool.cli.settings import ignored_rules
+    from amrtool.cli.settings import rule_settings
     from amrtool.pipelines.merge import MergeOptions, run
 
     show_notes()
@@ -70,7 +70,7 @@ def merge(
         min_agreement=min_agreement,
         support=support,
         beams=beams,
-        ignore=ignored_rules(ignore),
+        **rule_settings(ignore),
         pair_by=pair_by,
         systems=systems,
         device=device,

@@ -42,7 +42,7 @@ def predict(
     require_models()
     from amrtool.checks.checker import Checker
     from amrtool.cli.ensembling import write_outcomes
-    from amrtool.cli.settings import ignored_rules
+    from amrtool.cli.settings import rule_settings
     from amrtool.corpus.files import STDIN
     from amrtool.corpus.sentences import read_sentences
     from amrtool.models.checkpoint import load
@@ -51,7 +51,7 @@ def predict(
 
     show_notes()
     protect(output, files or [STDIN], "predictions would replace their input")
-    checker = Checker(ignore=ignored_rules(ignore))
+    checker = Checker(**rule_settings(ignore))
     parser = load(model, "parser", choose_device(device, precision, batch_tokens))
     predictor = Predictor(parser, checker, beams, n_best, keep_invalid)
     with product(output) as out:

@@ -52,7 +52,7 @@ def predict_folds(
         --work-dir folds > preds.amr
     """
     from amrtool.checks.checker import Checker
-    from amrtool.cli.settings import ignored_rules
+    from amrtool.cli.settings import rule_settings
     from amrtool.corpus.files import STDIN, read_all
     from amrtool.models.folds import Folds
 
@@ -71,7 +71,7 @@ def predict_folds(
         recipe,
         beams,
         keep_invalid,
-        Checker(ignore=ignored_rules(ignore)),
+        Checker(**rule_settings(ignore)),
     )
     with product(output) as out:
         work.complete(jobs, run, keep_models)

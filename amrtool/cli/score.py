@@ -24,6 +24,9 @@ def score(
     breakdown: Annotated[
         bool, Option("--breakdown", help="Add the eight subscores, and macro averages.")
     ] = False,
+    common: Annotated[
+        bool, Option("--common", help="Score only the sentences that every input has and can read.")
+    ] = False,
     oracle: Annotated[
         bool, Option("--oracle", help="Add a row with each sentence's best parse.")
     ] = False,
@@ -85,7 +88,7 @@ def score(
         --breakdown --bootstrap 1000
     """
     from amrtool.cli import score_details, score_tables
-    from amrtool.cli.settings import ignored_rules
+    from amrtool.cli.settings import rule_settings
     from amrtool.pipelines.score import ScoreOptions, run
 
     show_notes()
@@ -104,6 +107,7 @@ def score(
         protect(output, [html], "the table and the page would replace each other")
     settings = ScoreOptions(
         breakdown=breakdown,
+        common=common,
         oracle=oracle,
         bootstrap=bootstrap,
         seed=seed,
@@ -114,7 +118,7 @@ def score(
         profile=profile or "default",
         alignments=per_graph and format == "json",
         worst=worst if diff or html else 0,
-        ignore=ignored_rules(ignore),
+        **rule_settings(ignore),
         pair_by=pair_by,
         systems=systems,
         shard=shard,

@@ -59,7 +59,7 @@ def select(
       amrtool select preds*.amr --min-agreement 90
     """
     from amrtool.cli.ensembling import write_outcomes
-    from amrtool.cli.settings import ignored_rules
+    from amrtool.cli.settings import rule_settings
     from amrtool.pipelines.select import SelectOptions, run
 
     show_notes()
@@ -73,7 +73,7 @@ def select(
         weights=weights,
         prefer_valid=prefer_valid,
         min_agreement=min_agreement,
-        ignore=ignored_rules(ignore),
+        **rule_settings(ignore),
         pair_by=pair_by,
         systems=systems,
         device=device,

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from amrtool.checks.dialect import STANDARD, Dialect
 from amrtool.errors import AmrToolError
 
 _LIST, _TEXT = (list, "a list of strings"), (str, "a string")
@@ -11,10 +12,21 @@ _TYPES: dict[str, tuple[Any, str]] = {
     "ignore": _LIST,
     "frames": _LIST,
     "profile": _TEXT,
+    "predicates": _TEXT,
+    "words": (dict, 'a table such as { name = ["nombre"] }'),
+    "roles": _LIST,
+    "modes": _LIST,
     "baseline": _TEXT,
     "strict": (bool, "true or false"),
     "max-invalid": (int | str, 'a count, or a share such as "2%"'),
 }
+_DIALECT_KEYS = ("predicates", "words", "roles", "modes")
+
+
+def _holds_text(value: Any) -> bool:
+    if isinstance(value, dict):
+        return all(isinstance(item, str) or _holds_text(item) for item in value.values())
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
 def load_settings() -> dict[str, Any]:
@@ -35,15 +47,24 @@ def load_settings() -> dict[str, Any]:
     for key, value in settings.items():
         if key not in _TYPES:
             raise AmrToolError(f"{path}: [tool.amrtool] has no '{key}'; use {', '.join(_TYPES)}")
-        (kind, wanted), items = _TYPES[key], value if isinstance(value, list) else []
-        if not isinstance(value, kind) or not all(isinstance(item, str) for item in items):
+        kind, wanted = _TYPES[key]
+        if not isinstance(value, kind) or (kind in (list, dict) and not _holds_text(value)):
             raise AmrToolError(f"{path}: '{key}' in [tool.amrtool] must be {wanted}")
+    declared = {key: settings.pop(key) for key in _DIALECT_KEYS if key in settings}
+    try:
+        settings["dialect"] = Dialect(**declared)
+    except AmrToolError as error:
+        raise AmrToolError(f"{path}: {error}") from None
     settings["frames"] = [str(path.parent / frames) for frames in settings.get("frames", [])]
     if "baseline" in settings:
         settings["baseline"] = str(path.parent / settings["baseline"])
     return {key.replace("-", "_"): value for key, value in settings.items()}
 
 
-def ignored_rules(ignore: list[str] | None) -> list[str]:
-    """The commands other than `check` take only this from the settings."""
-    return ignore or list(load_settings().get("ignore", ()))
+def rule_settings(ignore: list[str] | None) -> dict[str, Any]:
+    """Return what the commands other than `check` take from the settings."""
+    settings = load_settings()
+    return {
+        "ignore": ignore or settings.get("ignore", ()),
+        "dialect": settings.get("dialect", STANDARD),
+    }

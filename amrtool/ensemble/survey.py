@@ -4,11 +4,12 @@ It finds their stock answers, who writes `:wiki`, the corpus's conventions, and 
 """
 
 import logging
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 
 from amrtool.checks.checker import Checker
-from amrtool.checks.conventions import MIN_GRAPHS, Census, Convention
+from amrtool.checks.conventions import SAMPLE as CONVENTION_SAMPLE
+from amrtool.checks.conventions import find_conventions
 from amrtool.corpus.pairing import Pairing
 from amrtool.ensemble.panel import Electorate, Panel
 from amrtool.ensemble.stock import KNOWN, Shape, is_unrelated, shape_of
@@ -17,7 +18,6 @@ from amrtool.errors import AmrToolError
 
 SAMPLE = 200  # sentences, spread evenly
 _MAX_NODES = 20_000  # the sample ends early where its graphs are many or large
-_WIDE_SAMPLE = 4000
 _STOCK_USES = 3
 
 _log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ def survey(
     if electorate.stock != KNOWN:
         panels = [Panel(panel.group, checker, electorate) for panel in panels]
     _require_graphs(pairing, panels, checker, electorate)
-    if lifted := _lifted_rules(pairing, panels):
+    if lifted := _lifted_rules(pairing, checker):
         checker = checker.without(lifted)
         panels = [Panel(panel.group, checker, electorate) for panel in panels]
     if weights is None:
@@ -91,27 +91,17 @@ def _require_graphs(
                 )
 
 
-def _lifted_rules(pairing: Pairing, panels: Sequence[Panel]) -> set[str]:
-    """A rule that seldom applies may need a wider look than the sample gives."""
-    found = _conventions(panels, least=1)
-    if found and len(pairing) > len(panels) and found != _conventions(panels):
-        groups = map(pairing.__getitem__, range(0, len(pairing), 1 + len(pairing) // _WIDE_SAMPLE))
-        found = _conventions(Panel(g, panels[0].checker, panels[0].electorate) for g in groups)
-    elif found:
-        found = _conventions(panels)
-    for rule, way in sorted(found):
+def _lifted_rules(pairing: Pairing, checker: Checker) -> set[str]:
+    """Return the rules that every system breaks by one convention."""
+    shared: set[tuple[str, str]] = set()
+    for system in range(len(pairing.names)):
+        found = find_conventions(pairing.sample(system, CONVENTION_SAMPLE), checker)
+        own = {(convention.rule, convention.way) for convention in found}
+        if not (shared := own & shared if system else own):
+            break
+    for rule, way in sorted(shared):
         _log.info(f"every input has the convention '{way}', so the rule {rule} is lifted")
-    return {convention.rule for convention in found}
-
-
-def _conventions(panels: Iterable[Panel], least: int = MIN_GRAPHS) -> set[Convention]:
-    """Return the conventions that every system has."""
-    censuses: defaultdict[int, Census] = defaultdict(Census)
-    for panel in panels:
-        for system, candidate in panel.candidates.items():
-            censuses[system].add(candidate.graph, panel.faults(candidate))
-    own = [census.conventions(least) for census in censuses.values()]
-    return set.intersection(*own) if own else set()
+    return {rule for rule, _ in shared}
 
 
 def _without_wiki(panels: Sequence[Panel]) -> frozenset[int]:

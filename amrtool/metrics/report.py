@@ -67,10 +67,15 @@ class Report:
     """With `oracle`, a last system takes each sentence's best graph that is no ensembler's."""
 
     def __init__(
-        self, names: Sequence[str], scorer: Scorer, oracle: bool = False, bootstrap: int = 0
+        self,
+        names: Sequence[str],
+        scorer: Scorer,
+        oracle: bool = False,
+        bootstrap: int = 0,
+        common: bool = False,
     ) -> None:
         self.scorer, self.oracle, self.bootstrap = scorer, oracle, bootstrap
-        self.names = names
+        self.names, self.common, self.left_out = names, common, 0
         rows = [*names, "oracle"] if oracle else names
         self.systems = [SystemScore(name, scorer.metrics, bootstrap > 0) for name in rows]
         self.gold_has_wiki = False
@@ -105,6 +110,10 @@ class Report:
         checker, extra = self.scorer.checker, dict[str, object]()
         extra["unproven"] = sum(system.unproven.total() for system in self.inputs)
         extra["rules"] = ",no-".join([checker.profile, *checker.lifted_errors()])
+        if checker.dialect:
+            extra["dialect"] = "declared"
+        if self.common:
+            extra["sentences"] = f"common,{self.left_out}-left-out"
         if self.bootstrap:
             extra |= {"bootstrap": self.bootstrap}
         if self.bootstrap or self.scorer.conventions.solver == "official":

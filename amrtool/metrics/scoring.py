@@ -40,6 +40,12 @@ class SentenceScore(NamedTuple):
     gold_nodes: int
     gold_has_wiki: bool
     systems: list[GraphScore]
+    gold_problem: str | None = None  # where gold cannot be read, nothing is scored
+
+    @property
+    def is_common(self) -> bool:
+        """Whether gold and every system have a graph that can be read."""
+        return not self.gold_problem and all(s.status in ("valid", "invalid") for s in self.systems)
 
 
 class Scorer:
@@ -59,7 +65,11 @@ class Scorer:
 
     def __call__(self, group: Group) -> SentenceScore:
         assert group.gold
-        gold = self.conventions.normalize(gold_graph(group.gold))
+        about = group.gold.number, group.gold.id, group.gold.sentence or group.sentence
+        try:
+            gold = self.conventions.normalize(group.gold.graph())
+        except GraphError as error:
+            return SentenceScore(*about, 0, False, [], group.gold.describe(error))
         gold_views = self._views(None if group.gold.is_placeholder else gold)
         known: dict[str, GraphScore] = {}
         systems = []
@@ -72,7 +82,6 @@ class Scorer:
             if record and ("::merged-by" in record.text or "::selected-by" in record.text):
                 score = score._replace(is_ensembled=True)
             systems.append(score)
-        about = group.gold.number, group.gold.id, group.gold.sentence or group.sentence
         return SentenceScore(*about, len(gold.concepts), has_wiki(gold), systems)
 
     def _views(self, graph: Graph | None) -> list[Triples | Bag]:

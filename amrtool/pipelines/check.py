@@ -1,19 +1,22 @@
 """Check a corpus, and mend it on request."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
-from amrtool.checks.audit import Auditor, Verdict
+from amrtool.checks.audit import Auditor, Job, Verdict
 from amrtool.checks.checker import Checker, Finding
+from amrtool.checks.conventions import SAMPLE, Convention, find_conventions
 from amrtool.checks.gate import Gate
 from amrtool.choices import Profile
 from amrtool.corpus.files import FileName, Source, records_of
 from amrtool.corpus.record import Record
 from amrtool.errors import AmrToolError
-from amrtool.pipelines.options import Options, require_choice
+from amrtool.pipelines.options import Options
+from amrtool.pipelines.validation import require_choice
 
 
 @dataclass(kw_only=True)
@@ -51,7 +54,7 @@ class CheckOptions(Options):
             from amrtool.checks.frames import read_frames
 
             frames = read_frames(self.frames)
-        return Checker(self.profile, self.select, self.ignore, frames)
+        return Checker(self.profile, self.select, self.ignore, frames, self.dialect)
 
     def gate(self) -> Gate:
         known = None
@@ -65,31 +68,58 @@ class CheckOptions(Options):
 
 
 class Checking(NamedTuple):
-    """Each result comes with those of its findings that the baseline does not excuse. `gate` has
-    the counts once they have all been read."""
+    """Each result comes with those of its findings that the baseline does not excuse. The rest is
+    whole once they have all been read."""
 
     results: Iterator[tuple[Verdict | Finding, list[Finding]]]
     gate: Gate
+    conventions: list[tuple[str, Convention]]  # with the file that has each
 
 
 def run(sources: Sequence[Source], options: CheckOptions) -> Checking:
     gate, checker = options.gate(), options.checker()
     auditor = Auditor(checker, options.fix, options.unsafe_fixes, options.measure)
-    records: Iterable[Record] = (record for source in sources for record in records_of(source))
+    conventions: list[tuple[str, Convention]] = []
+
+    def judged(head: list[Record]) -> set[str]:
+        found = find_conventions(head, checker)
+        conventions.extend((head[0].file, convention) for convention in found)
+        return {convention.rule for convention in found}
+
+    def jobs_of(source: Source) -> Iterator[Job]:
+        """Only the repair must know a file's conventions before it starts."""
+        records, head = records_of(source), list[Record]()
+        if options.unsafe_fixes:
+            head += islice(records, SAMPLE)
+            yield from zip(chain(head, records), repeat(judged(head)))
+            return
+        for record in islice(records, SAMPLE):
+            head.append(record)
+            yield record, ()
+        judged(head)
+        yield from zip(records, repeat(()))
 
     def results() -> Iterator[tuple[Verdict | Finding, list[Finding]]]:
-        wanted = _shard(records, options) if options.shard else records
-        for result in auditor.audit(wanted, options.jobs):
+        jobs = chain.from_iterable(map(jobs_of, sources))
+        for result in auditor.audit(_shard(jobs, options) if options.shard else jobs, options.jobs):
             yield result, gate.admit(result)
         if gate.baseline and options.baseline and options.update_baseline:
             gate.baseline.save(options.baseline)
 
-    return Checking(results(), gate)
+    return Checking(results(), gate, conventions)
 
 
-def _shard(records: Iterable[Record], options: Options) -> Iterator[Record]:
+def _shard(jobs: Iterable[Job], options: Options) -> Iterator[Job]:
     """A stream has to be spooled to learn its length."""
     from amrtool.corpus.spool import Spool
 
+    spared: dict[str, Collection[str]] = {}
+
+    def records() -> Iterator[Record]:
+        for record, rules in jobs:
+            spared[record.file] = rules
+            yield record
+
     with closing(Spool()) as spool:
-        yield from map(spool.__getitem__, options.rows(len(spool.extend(records))))
+        for record in map(spool.__getitem__, options.rows(len(spool.extend(records())))):
+            yield record, spared[record.file]

@@ -1,41 +1,19 @@
-"""The options that several jobs share, and how any option is validated."""
+"""The options that several jobs share."""
 
-import logging
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING
 
 from amrtool.checks.checker import Checker, rule_names
+from amrtool.checks.dialect import STANDARD, Dialect
 from amrtool.choices import PairBy, Precision
 from amrtool.errors import AmrToolError
+from amrtool.pipelines.validation import as_percentage, require_between, require_choice
 
 if TYPE_CHECKING:
     from amrtool.corpus.files import Source
     from amrtool.corpus.pairing import Pairing
-
-
-def require_choice(option: str, value: object, choices: Any) -> None:
-    """`choices` is a Literal. None stands for an option that was not given."""
-    if value is not None and value not in get_args(choices):
-        raise AmrToolError(f"--{option} cannot be {value!r}; choose {', '.join(get_args(choices))}")
-
-
-def require_between(option: str, value: float | None, low: float, high: float = math.inf) -> None:
-    if value is not None and not (isinstance(value, int | float) and low <= value <= high):
-        wanted = f"from {low:,}" + (f" to {high:,}" if high < math.inf else "")
-        raise AmrToolError(f"--{option} cannot be {value!r}; give a number {wanted}")
-
-
-def as_percentage(option: str, value: float) -> float:
-    """Nobody means a Smatch of 0.9 in 100."""
-    require_between(option, value, 0, 100)
-    if not 0 < value <= 1:
-        return value
-    message = f"Smatch runs from 0 to 100, so --{option} is taken as {100 * value:g}"
-    logging.getLogger(__name__).info(message)
-    return 100 * value
 
 
 @dataclass(kw_only=True)
@@ -43,6 +21,7 @@ class Options:
     """`shard` is `I/N`. `jobs` is the number of workers; None takes the usable cores."""
 
     ignore: Sequence[str] = ()
+    dialect: Dialect = STANDARD
     shard: str | None = None
     jobs: int | None = None
 
@@ -53,7 +32,7 @@ class Options:
         self.rows(0)
 
     def checker(self) -> Checker:
-        return Checker(ignore=self.ignore)
+        return Checker(ignore=self.ignore, dialect=self.dialect)
 
     def rows(self, size: int) -> range:
         """Return the shard's part of so many sentences."""

@@ -4,18 +4,21 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from amrtool.checks.checker import Checker
 from amrtool.choices import Profile, Reification, Solver
 from amrtool.corpus.files import Source
+from amrtool.corpus.pairing import Pairing
+from amrtool.corpus.syntax import GraphError
 from amrtool.errors import AmrToolError
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.differences import Worst
 from amrtool.metrics.report import Report
 from amrtool.metrics.scoring import Scorer, SentenceScore
 from amrtool.parallel import ordered_map
-from amrtool.pipelines.options import PairingOptions, require_between, require_choice
+from amrtool.pipelines.options import PairingOptions
+from amrtool.pipelines.validation import require_between, require_choice
 from amrtool.words import count_of
 
 _log = logging.getLogger(__name__)
@@ -26,6 +29,7 @@ class ScoreOptions(PairingOptions):
     """`worst` is how many of each system's worst sentences to keep."""
 
     breakdown: bool = False
+    common: bool = False
     oracle: bool = False
     bootstrap: int = 0
     seed: int = 0
@@ -48,7 +52,7 @@ class ScoreOptions(PairingOptions):
             raise AmrToolError("the smatch package has no --root-concept; use --solver exact")
 
     def checker(self) -> Checker:
-        return Checker(self.profile, ignore=self.ignore)
+        return Checker(self.profile, ignore=self.ignore, dialect=self.dialect)
 
 
 class Scoring(NamedTuple):
@@ -69,17 +73,24 @@ def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Itera
         conventions, options.checker(), options.breakdown, options.alignments, options.seed
     )
     with options.pairing(sources, gold) as pairing:
-        report = Report(pairing.names, scorer, options.oracle, options.bootstrap)
+        report = Report(pairing.names, scorer, options.oracle, options.bootstrap, options.common)
         worst, rows = Worst(pairing, conventions, options.worst), options.rows(len(pairing))
 
         def scores() -> Iterator[SentenceScore]:
             for sentence in ordered_map(scorer, map(pairing.__getitem__, rows), options.jobs):
+                if options.common and not sentence.is_common:
+                    report.left_out += 1
+                    continue
+                if sentence.gold_problem:
+                    _refuse_gold(pairing)
                 report.add(sentence)
                 if options.worst:
                     worst.add(sentence)
                 yield sentence
                 for problem in filter(None, (graph.problem for graph in sentence.systems)):
                     _log.warning(f"{problem} (scored as an empty graph)")
+            if report.left_out == len(pairing):
+                raise AmrToolError("no sentence has a readable graph in gold and in every system")
             report.finish()
 
         yield Scoring(len(rows), scores(), report, worst)
@@ -87,9 +98,25 @@ def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Itera
         _log.warning(caution)
 
 
+def _refuse_gold(pairing: Pairing) -> NoReturn:
+    problems = []
+    for record in filter(None, (group.gold for group in pairing)):
+        try:
+            record.graph()
+        except GraphError as error:
+            problems.append(record.describe(error))
+    raise AmrToolError(
+        f"gold must be readable, and {count_of(len(problems), 'record')} cannot be read; mend "
+        "them, or score the rest with --common",
+        details=problems,
+    )
+
+
 def _cautions(report: Report) -> Iterator[str]:
     """Yield what a reader of the figures must know."""
     is_official = report.scorer.conventions.solver == "official"
+    if report.common:
+        yield f"{count_of(report.left_out, 'sentence')} left out, as not readable in every input"
     if is_official:
         yield "the smatch package climbs hills, so its Smatch is approximate"
     for system in report.inputs:

@@ -13,7 +13,8 @@ from amrtool.errors import AmrToolError
 from amrtool.parallel import ordered_map
 from amrtool.pipelines.ensembled import Ensembled
 from amrtool.pipelines.extras import require_models
-from amrtool.pipelines.options import EnsembleOptions, require_choice
+from amrtool.pipelines.options import EnsembleOptions
+from amrtool.pipelines.validation import require_choice
 
 
 @dataclass(kw_only=True)

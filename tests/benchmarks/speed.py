@@ -93,6 +93,9 @@ def main(folder):
             "penman --amr --check",
             penman,
         )
+    compare(
+        "format, 50,550 graphs", "amrtool format many.amr", "penman", timed("penman many.amr", 1)
+    )
     empty = timed("python empty.py one.amr", 21)
     compare("check, one graph", "amrtool check one.amr", "an empty typer command", empty, 21)
 

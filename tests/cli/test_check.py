@@ -90,7 +90,8 @@ def test_fixing_in_place_reports_each_change(tmp_path):
     path.chmod(0o640)
     done = amrtool("check", "--fix", path, "-o", path, status=1)
     assert (
-        'corpus.amr:5:13: polarity-value: fixed: :polarity is "-", not - (wrote -)' in done.stderr
+        'corpus.amr:5:13: polarity-value: fixed: :polarity "-" must have no quotes (wrote -)'
+        in done.stderr
     )
     assert path.read_text() == before.replace('"-"', "-")
     amrtool("check", "--fix", "--unsafe-fixes", path, "-o", path)
@@ -111,7 +112,7 @@ def test_users_text_stays_text_in_annotations(tmp_path):
     ((result,), driver) = sarif["runs"][0]["results"], sarif["runs"][0]["tool"]["driver"]
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "a%2Cb%3A%20c.amr"},
-        "region": {"startLine": 2, "startColumn": 10, "endColumn": 15},
+        "region": {"startLine": 2, "startColumn": 10, "endLine": 2, "endColumn": 15},
     }
     assert result["message"]["text"].endswith(r"{{0}} \[x\](1))")
     assert [rule["id"] for rule in driver["rules"]] == [result["ruleId"]]
