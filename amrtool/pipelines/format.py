@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from amrtool.choices import InputFormat, OutputFormat, Strippable
 from amrtool.corpus.files import FileName, display_name, read_blocks
-from amrtool.corpus.formats.detection import detect, with_head
+from amrtool.corpus.formats.detection import detect, with_head, without_preamble
 from amrtool.corpus.formats.fields import Keys, json_rows, records_from, table_rows
 from amrtool.corpus.formats.formatter import Formatted, Formatter
 from amrtool.corpus.formats.umr import umr_records
@@ -55,6 +56,8 @@ def _read(path: FileName, options: FormatOptions) -> Iterator[Record]:
     elif source == "umr":
         records = umr_records(blocks, name)
     else:
+        head = without_preamble(next(blocks))
+        blocks = chain([head], map(without_fences, blocks))
         rows = (json_rows if source == "jsonl" else table_rows)(head, blocks, name)
         records = records_from(rows, options.keys, name)
     for record in records:

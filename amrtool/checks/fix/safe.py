@@ -107,6 +107,7 @@ def _ops_to_snts(view: View, fault: Fault) -> list[Edit]:
 def _correct_value(view: View, fault: Fault) -> list[Edit]:
     _, role, value = view.edges[fault.edges[0]]
     bare = unquote(value).strip().lower() if isinstance(value, str) else ""
+    bare = "-" if bare in ("–", "—", "−") else bare
     if (role, bare) == (":polarity", "amr-unknown"):
         return new_node(view, fault.edges[0], bare)
     if bare not in FIXED_VALUES[role] or (bare in view.graph.variables and bare not in SIGNS):
@@ -165,7 +166,10 @@ SAFE_FIXES: dict[str, tuple[Remedy, str]] = {
     "name-target": (_wrap_name, "wraps a string in a `name` node"),
     "wiki-value": (_quote_title, "quotes a bare title"),
     "op-on-multi-sentence": (_ops_to_snts, "renames `:opN` to `:sntN` where there is no `:snt`"),
-    "polarity-value": (_correct_value, 'unquotes `"-"`, and brackets `amr-unknown`'),
+    "polarity-value": (
+        _correct_value,
+        'unquotes `"-"`, shortens a dash, and brackets `amr-unknown`',
+    ),
     "mode-value": (_correct_value, "corrects the quotes and case of a right value"),
     "unknown-role": (_invert_consist, "writes `:consist` as `:consist-of-of`"),
 }

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from amrtool.choices import InputFormat
-from amrtool.corpus.prose import GRAPH_START
+from amrtool.corpus.prose import GRAPH_START, without_fences
 from amrtool.errors import AmrToolError
 
 _HEAD = 1 << 16
 _PLAINLY_PENMAN = re.compile(r"\s*+(?:#+[ \t]*::(?:id|snt|tok)[ \t]|\(.*\n\s*\S)")
+_PREAMBLE = re.compile(r"\A(?:[ \t]*+(?:(?:#(?![ \t]*::)|//).*)?\n)*+")
 _NAMES = {"jsonl": "JSON", "csv": "a table", "umr": "UMR"}
 
 
@@ -24,9 +25,15 @@ def with_head(blocks: Iterable[str]) -> tuple[str, Iterator[str]]:
     return head, chain([head], rest)
 
 
+def without_preamble(head: str) -> str:
+    """Blank the code fences, and the comments that exports put above their data."""
+    return _PREAMBLE.sub(lambda found: "\n" * found[0].count("\n"), without_fences(head), count=1)
+
+
 def detect(head: str) -> InputFormat:
     if re.search(r"(?mi)^#+ *sentence level graph", head):
         return "umr"
+    head = without_preamble(head)
     if re.match(r'\s*(\[\s*)?\{\s*"', head):
         return "jsonl"
     is_penman = re.match(r"\s*([#(]|$)", head)
