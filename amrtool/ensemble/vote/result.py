@@ -1,5 +1,6 @@
 """The vote on one sentence, from its candidates to a graph and the support for each part."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -9,8 +10,8 @@ from amrtool.corpus.support import Support
 from amrtool.ensemble.panel import Panel
 from amrtool.ensemble.vote.decode import Decoder
 from amrtool.ensemble.vote.tally import Part, Tally
-from amrtool.ensemble.vote.union import align_jointly
-from amrtool.metrics.triples import concept_label, edge_triples
+from amrtool.ensemble.vote.union import Placement, align_jointly
+from amrtool.metrics.triples import Triple, concept_label, edge_triples
 
 # A triple raises the expected Smatch if its chance of being right is over half that Smatch, which
 # is so from about a third of the vote. One vote of three falls just short.
@@ -20,37 +21,59 @@ _WORD_START = 5
 
 
 class Vote(NamedTuple):
-    """`nodes` has the union node of each of the graph's variables."""
+    """`nodes` has the union node of each of the graph's variables. `chances`, if there are any,
+    stand for the parts' shares."""
 
     graph: Graph
     tally: Tally
     nodes: dict[str, int]
+    chances: Mapping[Part, float] | None = None
 
     def support(self, graph: Graph) -> Support:
         """Return the share of each part of the graph, or of a repair of it."""
+
+        def share(triple: Triple) -> float:
+            if part := self.tally.by_triple.get(triple):
+                return self.chances[part] if self.chances else part.share
+            return 0
+
         nodes = [self.nodes.get(variable, -1) for variable in graph.variables]
-        share = self.tally.share_of
         concepts = zip(nodes, map(concept_label, graph.concepts), nodes, strict=True)
         edges = ((nodes[s], label, nodes[t]) for s, label, t in edge_triples(graph))
         return Support(list(map(share, concepts)), list(map(share, edges)))
 
 
-def vote(panel: Panel, threshold: float = THRESHOLD) -> Vote:
-    """Where the vote bears out the best-supported candidate, its graph is the result."""
+class Count(NamedTuple):
+    """The votes of a panel, and where its candidates lie in the union graph."""
+
+    panel: Panel
+    tally: Tally
+    placements: list[Placement]
+
+    def decode(self, chances: Mapping[Part, float], threshold: float = THRESHOLD) -> Vote:
+        """Where the vote bears out the best-supported candidate, its graph is the result."""
+        (leader, _, nodes), tally = self.placements[0], self.tally
+        graph = leader.graph
+        if len(tally.ballots) > 1:
+            written = Decoder(tally, chances, threshold, partial(_avoidable, self.panel)).decode()
+            if written.parts != tally.ballots[0].parts:
+                graph, nodes = written.graph, written.nodes
+        return Vote(graph, tally, dict(zip(graph.variables, nodes, strict=True)))
+
+
+def count_votes(panel: Panel) -> Count:
     placements = align_jointly(panel.distinct)
-    tally = Tally(placements)
-    graph, nodes = placements[0].candidate.graph, placements[0].nodes
-    if len(placements) > 1:
-        chances = _chances(tally, panel.sentence or "")
-        written = Decoder(tally, chances, threshold, partial(_avoidable, panel)).decode()
-        if written.parts != tally.ballots[0].parts:
-            graph, nodes = written.graph, written.nodes
-    return Vote(graph, tally, dict(zip(graph.variables, nodes, strict=True)))
+    return Count(panel, Tally(placements), placements)
 
 
-def _chances(tally: Tally, sentence: str) -> dict[Part, float]:
+def vote(panel: Panel, threshold: float = THRESHOLD) -> Vote:
+    count = count_votes(panel)
+    return count.decode(plain_chances(count.tally, panel.sentence), threshold)
+
+
+def plain_chances(tally: Tally, sentence: str | None) -> dict[Part, float]:
     """A part's chance is its share of the vote. The sentence breaks ties between concepts."""
-    chances, text = {part: part.share for part in tally.parts}, sentence.lower()
+    chances, text = {part: part.share for part in tally.parts}, (sentence or "").lower()
     for concepts in tally.concepts:
         if concepts.bit_count() > 1:
             unfounded = [

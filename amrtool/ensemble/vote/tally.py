@@ -59,9 +59,6 @@ class Tally:
             parts ^= part.bit
             yield part
 
-    def share_of(self, triple: Triple) -> float:
-        return self.by_triple[triple].share if triple in self.by_triple else 0
-
     def _add(self, triple: Triple) -> Part:
         part = self.by_triple[triple] = Part(triple, 1 << len(self.parts))
         self.parts.append(part)
