@@ -25,6 +25,7 @@ benchmarks: .venv/all
 	"$(BIN)/python" -m tests.benchmarks.speed
 	"$(BIN)/python" -m tests.benchmarks.quality
 	"$(BIN)/python" -m tests.benchmarks.doubt
+	"$(BIN)/python" -m tests.benchmarks.voter
 	"$(BIN)/python" -m tests.benchmarks.scale
 
 .venv/core: pyproject.toml
@@ -33,5 +34,5 @@ benchmarks: .venv/all
 	touch $@
 
 .venv/all: .venv/core
-	"$(BIN)/pip" install -q torch==2.13.0 -e ".[models,dev]"
+	"$(BIN)/pip" install -q torch==2.13.0 -e ".[models,voter,dev]"
 	touch $@

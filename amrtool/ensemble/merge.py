@@ -1,6 +1,7 @@
 """Merge each sentence's candidates into one graph."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from amrtool.checks.checker import WAIVER, Checker
 from amrtool.checks.fix.mend import repair
@@ -13,9 +14,12 @@ from amrtool.corpus.support import format_support
 from amrtool.corpus.syntax import MAX_BYTES, MAX_DEPTH, GraphError
 from amrtool.ensemble.graphene import graphene
 from amrtool.ensemble.heading import heading
-from amrtool.ensemble.outcome import BELOW_AGREEMENT, Outcome, show_agreement
+from amrtool.ensemble.outcome import BELOW_AGREEMENT, DOUBTED, Outcome, show_agreement
 from amrtool.ensemble.panel import PLAIN, Electorate, Panel
-from amrtool.ensemble.vote.result import THRESHOLD, Vote, vote
+from amrtool.ensemble.vote.result import THRESHOLD, Vote, count_votes, vote
+
+if TYPE_CHECKING:
+    from amrtool.ensemble.voter.model import Voter
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,8 @@ class Merger:
     threshold: float | None = None
     min_agreement: float = 0
     support: bool = False
+    voter: "Voter | None" = None
+    min_confidence: float = 0
 
     def __call__(self, group: Group) -> Outcome:
         panel = self.panel(group)
@@ -51,11 +57,22 @@ class Merger:
         return panel
 
     def vote(self, panel: Panel) -> Vote:
-        return vote(panel, self.threshold or THRESHOLD)
+        if not self.voter:
+            return vote(panel, self.threshold or THRESHOLD)
+        count = count_votes(panel)
+        learnt = self.voter.learnt(count)
+        voted = count.decode(self.voter.mixed(panel, count.tally, learnt))
+        return voted._replace(chances=learnt)
+
+    def valid_graph(self, panel: Panel, graph: Graph) -> Graph:
+        try:
+            return self._made_valid(panel, graph, format_graph(graph, None))[0]
+        except GraphError:
+            return panel.candidates[panel.ranking[0]].graph
 
     def placeholder(self, panel: Panel) -> Outcome:
-        if self.min_agreement:
-            return Outcome.of(panel, None, [BELOW_AGREEMENT])
+        if self.min_agreement or self.min_confidence:
+            return Outcome.of(panel, None, [BELOW_AGREEMENT if self.min_agreement else DOUBTED])
         own = {"merged-by": self.method, "placeholder": "no readable candidate"}
         record = Record.under(heading(panel.group.present, own, is_verbatim=False), PLACEHOLDER)
         return Outcome.of(panel, record, ["with a placeholder: no readable candidate"])
@@ -85,6 +102,13 @@ class Merger:
             "repaired": ",".join(cured),
             "agreement": show_agreement(agreement),
         }
+        if voted and self.voter:
+            support = voted.support(graph)
+            chances = support.nodes + support.edges
+            confidence = self.voter.confidence("merge", panel, panel.candidate(graph), chances)
+            if confidence < self.min_confidence:
+                return Outcome.of(panel, None, [DOUBTED])
+            own["confidence"] = f"{confidence:.2f}"
         if source and "~" in text and "snt" in source.metadata:  # its alignment marks count these
             own["tok"] = source.metadata.get("tok")
         if voted and self.support:

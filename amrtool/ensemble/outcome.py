@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from amrtool.ensemble.panel import Panel
 
 BELOW_AGREEMENT = "below --min-agreement, left out"
+DOUBTED = "below --min-confidence, left out"
 
 
 class Outcome(NamedTuple):

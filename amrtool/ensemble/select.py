@@ -3,15 +3,19 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from amrtool.checks.checker import Checker
 from amrtool.choices import SelectMethod
 from amrtool.corpus.pairing import Group
 from amrtool.corpus.record import PLACEHOLDER, Record
-from amrtool.ensemble.outcome import BELOW_AGREEMENT, Outcome, show_agreement
+from amrtool.ensemble.outcome import BELOW_AGREEMENT, DOUBTED, Outcome, show_agreement
 from amrtool.ensemble.panel import PLAIN, Electorate, Panel
 from amrtool.errors import AmrToolError
 from amrtool.metrics.scoring import gold_graph
+
+if TYPE_CHECKING:
+    from amrtool.ensemble.voter.model import Voter
 
 
 @dataclass(frozen=True)
@@ -26,10 +30,20 @@ class Selector:
     field: str = "perplexity"
     highest: bool = False
     min_agreement: float = 0
+    voter: "Voter | None" = None
+    min_confidence: float = 0
 
     def __call__(self, group: Group) -> Outcome:
         panel = self.panel(group)
-        return self.choose(panel, self.merits(panel))
+        if not (self.voter and panel.candidates):
+            outcome = self.choose(panel, self.merits(panel))
+            return Outcome.of(panel, None, [DOUBTED]) if self.min_confidence else outcome
+        merits, confidences = self.voter.judge(panel)
+        notes = {system: {"confidence": f"{value:.2f}"} for system, value in confidences.items()}
+        outcome = self.choose(panel, merits, notes)
+        if outcome.record and float(outcome.record.metadata["confidence"]) < self.min_confidence:
+            return Outcome.of(panel, None, [DOUBTED])
+        return outcome
 
     def panel(self, group: Group) -> Panel:
         return Panel(group, self.checker, self.electorate)

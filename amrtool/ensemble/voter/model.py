@@ -1,0 +1,115 @@
+"""A trained voter: each part's chance of being right, and a graph's expected Smatch."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from math import log
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from amrtool.ensemble.panel import Candidate, Panel
+from amrtool.ensemble.vote.result import THRESHOLD, Count, count_votes, plain_chances
+from amrtool.ensemble.vote.tally import Part, Tally
+from amrtool.ensemble.voter.features import Describer
+from amrtool.ensemble.voter.memory import Floats, recall
+
+Chances = dict[Part, float]
+
+
+class Blend(NamedTuple):
+    """`trust` is the learnt chance's weight beside the plain vote, and `threshold` its bar."""
+
+    trust: float
+    threshold: float
+
+    def mixed(self, plain: Chances, learnt: Mapping[Part, float]) -> Chances:
+        """Return chances on the plain vote's scale, so that one threshold serves for both."""
+        shift = THRESHOLD - self.threshold
+        return {p: own + self.trust * (learnt[p] + shift - own) for p, own in plain.items()}
+
+
+def prior_odds(shares: Floats) -> Floats:
+    """The trees learn only what the votes do not say: one of five is right 1 in 5, all 7 in 8."""
+    return 4.2 * shares - 2.3
+
+
+def signs(panel: Panel, candidate: Candidate, chances: Iterable[float]) -> list[float]:
+    """Return what the confidence in a graph is a linear function of."""
+    own, agreement = list(chances), panel.agreement(candidate) or 0
+    sizes = [len(other.triples.items) for other in panel.candidates.values()]
+    words = len((panel.sentence or "").split())
+    coverage = min(1, len(own) / words) if words else 1
+    lowest = sorted(own)[len(own) // 4]
+    return [
+        sum(own) / len(own),
+        agreement / 100,
+        lowest,
+        log(len(own)) / 10,
+        coverage,
+        len(own) / max(sizes),
+    ]
+
+
+def expected_smatch(tally: Tally, chances: Chances) -> list[float]:
+    """Return each ballot's, taking gold to be as large as the largest."""
+    gold = max(ballot.parts.bit_count() for ballot in tally.ballots)
+    return [
+        2 * sum(map(chances.__getitem__, tally.each(parts))) / (parts.bit_count() + gold)
+        for _, parts in tally.ballots
+    ]
+
+
+@dataclass
+class Voter:
+    """`counts[keys[key]]` is the memory of a key; row 0 is that of any other. `calibration` has an
+    intercept and a weight for each of the `signs`, for `merge` and for `select`. `order[s]` is the
+    trained system that input s is."""
+
+    trees: Any
+    keys: dict[str, int]
+    counts: Floats
+    blend: Blend
+    calibration: dict[str, list[float]]
+    names: list[str]
+    styles: list[dict[str, float]]
+    order: Sequence[int] = ()
+
+    def learnt(self, count: Count) -> Chances:
+        rows, keys = Describer(count, self.order or range(len(self.names))).describe()
+        found = [[self.keys.get(key, 0) if key else -1 for key in own] for own in keys]
+        numbers, features = np.array(found), np.array(rows, np.float32)
+        features = np.hstack([features, recall(self.counts[numbers], numbers >= 0)])
+        odds = self.trees.predict(features, raw_score=True, num_threads=1)
+        chances = 1 / (1 + np.exp(-odds - prior_odds(features[:, 0])))
+        return dict(zip(count.tally.parts, chances.tolist(), strict=True))
+
+    def mixed(self, panel: Panel, tally: Tally, learnt: Chances) -> Chances:
+        return self.blend.mixed(plain_chances(tally, panel.sentence), learnt)
+
+    def judge(self, panel: Panel) -> tuple[dict[int, float], dict[int, float]]:
+        """Return each system's merit, and the confidence in its candidate."""
+        count = count_votes(panel)
+        tally, learnt = count.tally, self.learnt(count)
+        merits = expected_smatch(tally, self.mixed(panel, tally, learnt))
+        judged = {
+            candidate: (
+                merit,
+                self.confidence(
+                    "select", panel, candidate, map(learnt.__getitem__, tally.each(ballot.parts))
+                ),
+            )
+            for (candidate, _), merit, ballot in zip(
+                panel.distinct, merits, tally.ballots, strict=True
+            )
+        }
+        systems = panel.candidates.items()
+        return {s: judged[c][0] for s, c in systems}, {s: judged[c][1] for s, c in systems}
+
+    def confidence(
+        self, job: str, panel: Panel, candidate: Candidate, chances: Iterable[float]
+    ) -> float:
+        intercept, *weights = self.calibration[job]
+        estimate = intercept + sum(
+            w * sign for w, sign in zip(weights, signs(panel, candidate, chances), strict=True)
+        )
+        return round(min(100, max(0, estimate)), 2)

@@ -1,0 +1,117 @@
+"""Merge held-out sentences by their learnt chances, to choose a blend and fit the confidence."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from amrtool.corpus.pairing import Group
+from amrtool.ensemble.merge import Merger
+from amrtool.ensemble.panel import Candidate
+from amrtool.ensemble.vote.result import THRESHOLD, count_votes, plain_chances
+from amrtool.ensemble.voter.model import Blend, expected_smatch, signs
+from amrtool.metrics.counts import Counts
+from amrtool.parallel import ordered_map
+
+_HALF_TRUST = 50  # sentences at which the learnt chances weigh as much as the plain vote
+_THRESHOLDS = (
+    0.35,
+    0.29,
+    0.41,
+)  # about half the Smatch; the first, unless another is clearly better
+_CLEARLY = 50  # Smatch points times sentences
+_RIDGE = 0.2
+
+Signs = list[float]
+
+
+class Validation(NamedTuple):
+    """Cross-validated Smatch. `voter` is that of the blend which was tried, even if it lost."""
+
+    sentences: int
+    inputs: list[float]
+    vote: float
+    voter: float
+    blend: Blend
+    calibration: dict[str, list[float]]
+
+
+class _Trial(NamedTuple):
+    counts: Counts
+    signs: Signs
+
+
+class _Trials(NamedTuple):
+    inputs: list[Counts]
+    merged: list[_Trial]  # for each blend
+    selected: _Trial
+
+
+@dataclass(frozen=True)
+class _Trier:
+    merger: Merger
+    blends: Sequence[Blend]
+
+    def __call__(self, job: tuple[Group, list[float]]) -> _Trials:
+        group, chances = job
+        assert group.gold
+        panel = self.merger.panel(group)
+        gold, count = panel.candidate(group.gold.graph()), count_votes(panel)
+        learnt = dict(zip(count.tally.parts, chances, strict=True))
+        plain = plain_chances(count.tally, panel.sentence)
+
+        def counts(candidate: Candidate | None) -> Counts:
+            size = len(gold.triples.items)
+            if candidate is None:
+                return Counts(0, 0, size)
+            return Counts(panel.align(candidate, gold).matched, len(candidate.triples.items), size)
+
+        merged = []
+        for blend in self.blends:
+            voted = count.decode(blend.mixed(plain, learnt))._replace(chances=learnt)
+            graph = self.merger.valid_graph(panel, voted.graph)
+            candidate, support = panel.candidate(graph), voted.support(graph)
+            own = signs(panel, candidate, support.nodes + support.edges)
+            merged.append(_Trial(counts(candidate), own))
+
+        merits = expected_smatch(count.tally, self.blends[1].mixed(plain, learnt))
+        rank = merits.index(max(merits))
+        best, parts = panel.distinct[rank][0], count.tally.each(count.tally.ballots[rank].parts)
+        selected = _Trial(counts(best), signs(panel, best, map(learnt.__getitem__, parts)))
+        inputs = [counts(panel.candidates.get(system)) for system in range(len(group.candidates))]
+        return _Trials(inputs, merged, selected)
+
+
+def validate(
+    held_out: Iterable[tuple[Group, list[float]]], sentences: int, merger: Merger, jobs: int | None
+) -> Validation:
+    """The less data, the less trust; and none, where the voter loses to the plain vote."""
+    trust = round(sentences**2 / (sentences**2 + _HALF_TRUST**2), 2)
+    blends = [Blend(0, THRESHOLD), *(Blend(trust, threshold) for threshold in _THRESHOLDS)]
+    trials = list(ordered_map(_Trier(merger, blends), held_out, jobs))
+    scores = [_f1(trial.merged[number].counts for trial in trials) for number in range(len(blends))]
+    best = max(range(1, len(blends)), key=lambda n: scores[n] - (n > 1) * _CLEARLY / len(trials))
+    chosen = best if scores[best] > scores[0] else 0
+    calibration = {
+        "merge": _calibrate([trial.merged[chosen] for trial in trials]),
+        "select": _calibrate([trial.selected for trial in trials]),
+    }
+    inputs = list(map(_f1, zip(*(trial.inputs for trial in trials), strict=True)))
+    return Validation(len(trials), inputs, scores[0], scores[best], blends[chosen], calibration)
+
+
+def _f1(counts: Iterable[Counts]) -> float:
+    return reduce(Counts.plus, counts).f1
+
+
+def _calibrate(trials: Sequence[_Trial]) -> list[float]:
+    """Fit Smatch to the signs by ridge regression, drawn towards the mean chance alone."""
+    inputs, smatch = np.array([t.signs for t in trials]), np.array([t.counts.f1 for t in trials])
+    means, prior = inputs.mean(axis=0), 100 * np.eye(inputs.shape[1])[0]
+    centred = inputs - means
+    rest = smatch - smatch.mean() - centred @ prior
+    ridge = centred.T @ centred + _RIDGE * np.eye(len(prior))
+    weights = prior + np.linalg.solve(ridge, centred.T @ rest)
+    return [round(float(value), 3) for value in (smatch.mean() - means @ weights, *weights)]
