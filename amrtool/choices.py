@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-SelectMethod = Literal["consensus", "smatch-avg", "field", "oracle", "avg", "zero"]
-MergeMethod = Literal["vote", "graphene", "graphene-smatch", "assemble"]
+SelectMethod = Literal["consensus", "smatch-avg", "field", "oracle", "voter", "avg", "zero"]
+MergeMethod = Literal["vote", "voter", "graphene", "graphene-smatch", "assemble"]
 BASELINES = ("graphene", "graphene-smatch")
 PairBy = Literal["id", "sentence", "position"]
 Profile = Literal["default", "paper"]

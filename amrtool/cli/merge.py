@@ -15,12 +15,13 @@ def merge(
     method: Annotated[
         MergeMethod | None,
         Option(
-            help="vote (the default): the valid graph of best expected Smatch. assemble: written "
-            "by a trained --model, and valid too. graphene, graphene-smatch: the paper's "
+            help="vote (the default): the valid graph of best expected Smatch. voter: the same, "
+            "with a --model's learnt chances. assemble: written by a --model. "
+            "graphene, graphene-smatch: the paper's "
             "baselines, which keep Graphene's faults and often write invalid graphs."
         ),
     ] = None,
-    model: Annotated[str | None, Option(metavar="DIR", help="An ensembler, for assemble.")] = None,
+    model: Annotated[str | None, Option(metavar="DIR", help="A voter or an ensembler.")] = None,
     weights: options.Weights = "auto",
     threshold: Annotated[
         float | None,
@@ -32,8 +33,10 @@ def merge(
         ),
     ] = None,
     min_agreement: options.MinAgreement = 0,
+    min_confidence: options.MinConfidence = 0,
     support: Annotated[
-        bool, Option("--support", help="Add each node's and edge's share of the vote.")
+        bool,
+        Option("--support", help="Add each node's and edge's share of the vote, or its chance."),
     ] = False,
     beams: Annotated[
         int, Option(min=1, metavar="N", help="Beams for assemble. The paper has 5; 1 is fastest.")
@@ -68,6 +71,7 @@ def merge(
         weights=weights,
         threshold=threshold,
         min_agreement=min_agreement,
+        min_confidence=min_confidence,
         support=support,
         beams=beams,
         **rule_settings(ignore),

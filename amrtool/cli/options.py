@@ -63,6 +63,17 @@ MinAgreement = Annotated[
         help="Leave out the sentences whose ::agreement, a mean Smatch, is under X.",
     ),
 ]
+MinConfidence = Annotated[
+    float,
+    Option(
+        min=0,
+        max=100,
+        metavar="X",
+        show_default=False,
+        help="With a voter, leave out the sentences whose expected Smatch is under X.",
+    ),
+]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace the model that --out holds.")]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="Seed for what is random.")]
 Device = Annotated[
     str, Option(metavar="auto|cpu|cuda[:N]|mps", help="Where models run: CUDA, else MPS, else CPU.")

@@ -7,7 +7,7 @@ from typer import Argument, Option
 from amrtool.cli import options
 from amrtool.cli.console import show_notes
 from amrtool.cli.files import product, protect
-from amrtool.pipelines.extras import require_models
+from amrtool.pipelines.extras import require_extra
 
 
 def predict(
@@ -39,7 +39,7 @@ def predict(
       amrtool predict --model parser --n-best 5 \\
         text.txt | amrtool merge
     """
-    require_models()
+    require_extra("models")
     from amrtool.checks.checker import Checker
     from amrtool.cli.ensembling import write_outcomes
     from amrtool.cli.settings import rule_settings

@@ -18,12 +18,13 @@ def select(
             help="consensus (the default): highest weighted Smatch against the others. "
             "smatch-avg: the paper's baseline, with no weights or preference for valid graphs. "
             "field: lowest --field. oracle: best against --gold. "
+            "voter: best expected Smatch under a trained voter. "
             "avg, zero: lowest perplexity under parsers, or under an ensembler."
         ),
     ] = None,
     model: Annotated[
         list[str] | None,
-        Option(metavar="DIR", help="A parser (may be repeated) for avg, or an ensembler for zero."),
+        Option(metavar="DIR", help="A voter, an ensembler, or a parser (may be repeated)."),
     ] = None,
     field: Annotated[
         str | None, Option(metavar="KEY", help="The metadata key to go by. [default: perplexity]")
@@ -37,6 +38,7 @@ def select(
         bool, Option(help="Put every valid candidate before any invalid one.")
     ] = True,
     min_agreement: options.MinAgreement = 0,
+    min_confidence: options.MinConfidence = 0,
     ignore: options.Ignore = None,
     pair_by: options.PairBy = None,
     systems: options.Systems = None,
@@ -73,6 +75,7 @@ def select(
         weights=weights,
         prefer_valid=prefer_valid,
         min_agreement=min_agreement,
+        min_confidence=min_confidence,
         **rule_settings(ignore),
         pair_by=pair_by,
         systems=systems,

@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from amrtool.models.training import Run
 
 train = typer.Typer(
-    help="""Train a parser, a denoiser or an ensembler.
+    help="""Train a voter, a parser, a denoiser or an ensembler.
 
-    Each reads all its input first. After a kill, the same command resumes. For several GPUs or
+    Each reads all its input first. After a kill, a neural run resumes. For several GPUs or
     machines, start it with `torchrun -m amrtool`.
 
     \b
@@ -47,6 +47,61 @@ def _gold_groups(files: list[str] | None) -> "Iterator[Group]":
     from amrtool.corpus.pairing import Group
 
     return (Group([], record) for record in read_all(_named(files)))
+
+
+@train.command(cls=Command)
+def voter(
+    *,
+    files: options.Files = None,
+    gold: Annotated[
+        list[str], Option(metavar="FILE", show_default=False, help="The right graphs.")
+    ],
+    corpus: Annotated[
+        list[str] | None,
+        Option(metavar="FILE", help="More gold, with no predictions. May be repeated."),
+    ] = None,
+    out: Out,
+    overwrite: options.Overwrite = False,
+    ignore: options.Ignore = None,
+    pair_by: options.PairBy = None,
+    systems: options.Systems = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Learn from a development set how often each part of a vote is right.
+
+    Takes about a minute on a CPU, and prints the cross-validated Smatch of each input, the plain
+    vote and the voter.
+
+    \b
+    Example:
+      amrtool train voter dev-preds*.amr \\
+        --gold dev.amr --out voter
+    """
+    from amrtool.cli.console import say, show_notes
+    from amrtool.cli.files import only, source, sources
+    from amrtool.cli.settings import rule_settings
+    from amrtool.pipelines.train_voter import VoterOptions, run
+
+    show_notes()
+    settings = VoterOptions(
+        out=out,
+        corpus=corpus or (),
+        overwrite=overwrite,
+        **rule_settings(ignore),
+        pair_by=pair_by,
+        systems=systems,
+        jobs=jobs,
+    )
+    path = only("gold", gold) or ""
+    names, found = run(sources(files, path), source(path), settings)
+    say(f"cross-validated Smatch, on {found.sentences:,} sentences:")
+    rows = [*zip(names, found.inputs, strict=True), ("vote", found.vote), ("voter", found.voter)]
+    for name, smatch in rows:
+        say(f"  {smatch:6.2f}  {name}")
+    if not found.blend.trust:
+        say("the voter does not beat the plain vote here, so it will vote plainly")
+    elif found.voter < max(found.inputs):
+        say("the voter does not beat the best input here")
 
 
 @train.command(cls=Command)

@@ -13,7 +13,7 @@ from typer import Option
 from amrtool.cli import options
 from amrtool.cli.console import ProgressBar, say, show_notes
 from amrtool.models.recipe import RECIPES
-from amrtool.pipelines.extras import require_models
+from amrtool.pipelines.extras import require_extra
 
 _LOG_SECONDS = 30  # between lines, where stderr is no terminal
 
@@ -81,7 +81,7 @@ def trains(kind: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(command)
         def with_settings(**given: Any) -> None:
-            require_models()
+            require_extra("models")
             from amrtool.models.device import choose_device
             from amrtool.models.training import Run
 

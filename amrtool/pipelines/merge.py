@@ -9,10 +9,11 @@ from amrtool.choices import BASELINES, MergeMethod
 from amrtool.corpus.files import FileName, Source
 from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.survey import survey
+from amrtool.ensemble.voter.checkpoint import is_voter
 from amrtool.errors import AmrToolError
 from amrtool.parallel import ordered_map
-from amrtool.pipelines.ensembled import Ensembled
-from amrtool.pipelines.extras import require_models
+from amrtool.pipelines.ensembled import Ensembled, voter_for
+from amrtool.pipelines.extras import require_extra
 from amrtool.pipelines.options import EnsembleOptions
 from amrtool.pipelines.validation import require_between, require_choice
 
@@ -32,22 +33,29 @@ class MergeOptions(EnsembleOptions):
         require_choice("method", self.method, MergeMethod)
         require_between("threshold", self.threshold, 0.01, 1)
         require_between("beams", self.beams, 1, 100)
-        self.chosen: MergeMethod = self.method or ("assemble" if self.model else "vote")
+        self.chosen: MergeMethod = self.method or self._implied_method()
         self.require_fit(
             self.chosen,
-            model=(self.model, self.chosen == "assemble"),
-            weights=(not isinstance(self.weights, str), self.chosen not in BASELINES),
-            support=(self.support, self.chosen == "vote"),
+            model=(self.model, self.chosen in ("voter", "assemble")),
+            min_confidence=(self.min_confidence, self.chosen == "voter"),
+            threshold=(self.threshold, self.chosen != "voter"),
+            weights=(not isinstance(self.weights, str), self.chosen in ("vote", "assemble")),
+            support=(self.support, self.chosen in ("vote", "voter")),
         )
-        if self.chosen == "assemble" and not self.model:
-            raise AmrToolError("--method assemble needs --model")
+        if self.chosen in ("voter", "assemble") and not self.model:
+            raise AmrToolError(f"--method {self.chosen} needs --model")
+
+    def _implied_method(self) -> MergeMethod:
+        if not self.model:
+            return "vote"
+        return "voter" if is_voter(self.model) else "assemble"
 
 
 @contextmanager
 def run(sources: Sequence[Source], options: MergeOptions) -> Iterator[Ensembled]:
     method = options.chosen
-    if options.model:
-        require_models()
+    if options.model and method == "assemble":
+        require_extra("models")
         from amrtool.models.assemble import assemble
         from amrtool.models.checkpoint import load
         from amrtool.models.device import choose_device
@@ -57,12 +65,23 @@ def run(sources: Sequence[Source], options: MergeOptions) -> Iterator[Ensembled]
     with options.pairing(sources) as pairing:
         weights = None if method in BASELINES else options.weights
         electorate, checker = survey(pairing, options.checker(), weights)
+        voter = None
+        if options.model and method == "voter":
+            voter = voter_for(options.model, pairing, options.min_confidence)
+            method = "voter" if voter else "vote"
         merger = Merger(
-            checker, method, electorate, options.threshold, options.min_agreement, options.support
+            checker,
+            method,
+            electorate,
+            options.threshold,
+            options.min_agreement,
+            options.support,
+            voter,
+            options.min_confidence,
         )
         rows = options.rows(len(pairing))
         groups = map(pairing.__getitem__, rows)
-        if options.model:
+        if method == "assemble":
             yield Ensembled(len(rows), assemble(groups, merger, ensembler, options.beams))
         else:
             yield Ensembled(len(rows), ordered_map(merger, groups, options.jobs))

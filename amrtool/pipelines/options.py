@@ -62,6 +62,7 @@ class PairingOptions(Options):
 class EnsembleOptions(PairingOptions):
     weights: str | Sequence[float] = "auto"
     min_agreement: float = 0
+    min_confidence: float = 0
     device: str = "auto"
     precision: Precision = "auto"
     batch_tokens: int | None = None
@@ -72,6 +73,7 @@ class EnsembleOptions(PairingOptions):
         super().__post_init__()
         self.weights = parse_weights(self.weights)
         self.min_agreement = as_percentage("min-agreement", self.min_agreement)
+        self.min_confidence = as_percentage("min-confidence", self.min_confidence)
         require_choice("precision", self.precision, Precision)
         require_between("batch-tokens", self.batch_tokens, 1)
 

@@ -9,10 +9,11 @@ from amrtool.choices import SelectMethod
 from amrtool.corpus.files import FileName, Source
 from amrtool.ensemble.select import Selector
 from amrtool.ensemble.survey import survey
+from amrtool.ensemble.voter.checkpoint import is_voter
 from amrtool.errors import AmrToolError
 from amrtool.parallel import ordered_map
-from amrtool.pipelines.ensembled import Ensembled
-from amrtool.pipelines.extras import require_models
+from amrtool.pipelines.ensembled import Ensembled, voter_for
+from amrtool.pipelines.extras import require_extra
 from amrtool.pipelines.options import EnsembleOptions
 from amrtool.pipelines.validation import require_choice
 
@@ -34,20 +35,25 @@ class SelectOptions(EnsembleOptions):
         given = [self.model] if isinstance(self.model, str | os.PathLike) else self.model
         self.models = [os.fspath(path) for path in given]
         self.chosen = method = self.method or self._implied_method()
-        by_model, has_gold = method in ("avg", "zero"), self.gold is not None
+        by_model, has_gold = method in ("voter", "avg", "zero"), self.gold is not None
         self.require_fit(
             method,
             model=(self.models, by_model),
+            min_confidence=(self.min_confidence, method == "voter"),
             gold=(has_gold, method == "oracle"),
             field=(self.field or self.highest, method == "field"),
             weights=(not isinstance(self.weights, str), method == "consensus"),
         )
+        if method == "voter" and len(self.models) > 1:
+            raise AmrToolError("--method voter takes one --model")
         if (by_model and not self.models) or (method == "oracle" and not has_gold):
             raise AmrToolError(f"--method {method} needs {'--model' if by_model else '--gold'}")
 
     def _implied_method(self) -> SelectMethod:
+        if self.models and is_voter(self.models[0]):
+            return "voter"
         if self.models:
-            require_models()
+            require_extra("models")
             from amrtool.models.selection import method_for
 
             return method_for(self.models)
@@ -59,10 +65,15 @@ class SelectOptions(EnsembleOptions):
 @contextmanager
 def run(sources: Sequence[Source], options: SelectOptions) -> Iterator[Ensembled]:
     method = options.chosen
-    if options.models:
-        require_models()
+    is_neural = method in ("avg", "zero")
+    if is_neural:
+        require_extra("models")
     with options.pairing(sources, options.gold) as pairing:
-        weights = options.weights if method == "consensus" else None
+        voter = None
+        if method == "voter":
+            voter = voter_for(options.models[0], pairing, options.min_confidence)
+            method = "voter" if voter else "consensus"
+        weights = options.weights if method in ("consensus", "voter") else None
         electorate, checker = survey(pairing, options.checker(), weights)
         selector = Selector(
             pairing.names,
@@ -73,9 +84,11 @@ def run(sources: Sequence[Source], options: SelectOptions) -> Iterator[Ensembled
             options.field or "perplexity",
             options.highest,
             options.min_agreement,
+            voter,
+            options.min_confidence,
         )
         rows = options.rows(len(pairing))
-        if options.models:
+        if is_neural:
             from amrtool.models.device import choose_device
             from amrtool.models.selection import select_by_perplexity
 
