@@ -124,7 +124,7 @@ def test_a_valid_graph_in_fences_and_prose_is_the_result():
         head = chance.choice(["", "# ::id 1\n", "# ::snt Hi.\n"])
         fences = chance.choice([("", ""), ("```\n", "```\n"), ("```amr\n", "```\n")])
         answers = [
-            f"{head}{prose(PROSE)}{fences[0]}{g}\n{fences[1]}{prose(PROSE[2:])}\n"
+            f"{head}{prose(PROSE)}{fences[0]}{g}\n{fences[1]}{prose([line for line in PROSE if not line.rstrip('*').endswith(':')])}\n"
             for g in texts[at : at + 2]
         ]
         records = [repair(record, CHECKER).record for record in read_string("".join(answers))]
