@@ -136,7 +136,7 @@ def test_a_wheel_runs_read_only_and_without_torch(tmp_path):
     for entry in Path(sysconfig.get_path("purelib")).iterdir():
         if not re.match("torch|transformers|accelerate|scipy|.*amrtool", entry.name):
             (libraries / entry.name).symlink_to(entry)
-    package = next(prefix.rglob("amrtool/api.py")).parent
+    package = next(prefix.rglob("amrtool/parallel.py")).parent
     # A file where the folder would be blocks writing even for root.
     shutil.rmtree(package / "metrics" / "__pycache__", ignore_errors=True)
     write(package / "metrics" / "__pycache__", "")

@@ -15,7 +15,7 @@ from amrtool.choices import (
     SelectMethod,
     Solver,
 )
-from amrtool.corpus.files import FileName, Source, read, read_string
+from amrtool.corpus.files import FileName, Source
 from amrtool.corpus.record import Record
 from amrtool.metrics.report import Report
 from amrtool.pipelines import check as checking
@@ -24,10 +24,7 @@ from amrtool.pipelines import score as scoring
 from amrtool.pipelines import select as selecting
 from amrtool.pipelines.ensembled import Ensembled
 
-__all__ = ["Dialect", "Record", "check", "merge", "read", "read_string", "score", "select"]
-
 _log = logging.getLogger("amrtool")
-_log.addHandler(logging.NullHandler())
 
 
 def check(
