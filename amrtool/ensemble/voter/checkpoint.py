@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -37,7 +38,8 @@ def save(voter: "Voter", folder: FileName) -> None:
     counts = [[round(count, 3) for count in row] for row in voter.counts.tolist()]
     memory = {key: counts[row] for key, row in voter.keys.items()}
     texts = {
-        _TREES: voter.trees.model_to_string(),
+        # LightGBM records its threads, though they do not change the trees.
+        _TREES: re.sub(r"\[num_threads: \d+\]\n", "", voter.trees.model_to_string()),
         _MEMORY: json.dumps(memory).replace('], "', '],\n"') + "\n",
     }
     manifest = {
