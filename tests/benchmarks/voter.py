@@ -33,7 +33,7 @@ def report(name, folder, *splits):
         selected += amrtool.select(*systems, model=voter)
     scores = amrtool.score(voted, merged, selected, gold=gold, pair_by="position").systems
     truth = [amrtool.score([m], gold=[g], pair_by="position").systems[0].smatch.f1 for m, g in zip(merged, gold, strict=True)]  # fmt: skip
-    confidence, agreement = ([float(r.metadata[key]) for r in merged] for key in ("confidence", "agreement"))  # fmt: skip
+    confidence, agreement = ([float(r.metadata[key].replace("n/a", "0")) for r in merged] for key in ("confidence", "agreement"))  # fmt: skip
     row(
         name,
         *(f"{system.smatch.f1:.2f}" for system in scores),
