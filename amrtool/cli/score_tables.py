@@ -90,6 +90,8 @@ def _system_json(system: SystemScore) -> dict[str, Any]:
         key: getattr(system, key) for key in ("name", "graphs", "invalid", "unreadable", "missing")
     }
     fields["unproven"] = system.unproven[SMATCH]
+    if system.slack:
+        fields["upper_bound"] = system.upper_bound
     fields |= {metric: counts_json(counts) for metric, counts in system.counts.items()}
     fields["macro"] = {metric: system.macro(metric) for metric in system.counts}
     if len(system.counts) > 1:

@@ -26,7 +26,7 @@ class SystemScore:
 
     def __init__(self, name: str, metrics: Sequence[str], keep_graphs: bool) -> None:
         self.name = name
-        self.graphs = self.invalid = self.unreadable = self.missing = 0
+        self.graphs = self.invalid = self.unreadable = self.missing = self.slack = 0
         self.counts = dict.fromkeys(metrics, Counts())
         self.unproven: Counter[str] = Counter()
         self.by_size: dict[int, Counts] = {}
@@ -40,6 +40,16 @@ class SystemScore:
     def smatch(self) -> Counts:
         return self.counts[SMATCH]
 
+    @property
+    def upper_bound(self) -> float:
+        """A Smatch that no alignment passes. Where all are proven, it is the score."""
+        return self.smatch.plus(Counts(self.slack)).f1
+
+    def __repr__(self) -> str:
+        return (
+            f"<{self.name}: Smatch {self.smatch.f1:.2f}, {self.invalid} of {self.graphs} invalid>"
+        )
+
     def macro(self, metric: str = SMATCH) -> float | None:
         """Return the mean F1 of the sentences to which a metric applies."""
         return self._f1_sums[metric] / count if (count := self._f1_counts[metric]) else None
@@ -49,6 +59,7 @@ class SystemScore:
         self.invalid += score.status in ("invalid", "unreadable")
         self.unreadable += score.status == "unreadable"
         self.missing += score.status == "missing"
+        self.slack += score.slack
         self.has_wiki |= score.has_wiki
         for metric in score.unproven:
             self.unproven[metric] += 1
@@ -80,6 +91,9 @@ class Report:
         self.systems = [SystemScore(name, scorer.metrics, bootstrap > 0) for name in rows]
         self.gold_has_wiki = False
         self.sizes: Counter[int] = Counter()
+
+    def __repr__(self) -> str:
+        return f"<Report {self.systems}>"
 
     @property
     def inputs(self) -> list[SystemScore]:

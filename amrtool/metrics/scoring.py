@@ -27,6 +27,7 @@ class GraphScore(NamedTuple):
     has_wiki: bool
     alignment: dict[str, str]  # predicted variable to gold variable, on request
     is_ensembled: bool = False
+    slack: int = 0  # how many more of Smatch's triples the best alignment might match
 
     @property
     def smatch(self) -> Counts:
@@ -101,13 +102,15 @@ class Scorer:
             except GraphError as error:
                 status, problem = "unreadable", record.describe(error)
 
-        counts, unproven, alignment = {}, [], {}
+        counts, unproven, alignment, slack = {}, [], {}, 0
         for metric, mine, theirs in zip(self.metrics, self._views(graph), wanted, strict=True):
             if isinstance(mine, Triples) and isinstance(theirs, Triples):
                 aligner = Aligner()
                 found = aligner.align(aligner.encode(mine), aligner.encode(theirs))
                 counts[metric] = Counts(found.matched, len(mine.items), len(theirs.items))
                 unproven += [metric] * (not found.proven)
+                if metric == SMATCH:
+                    slack = found.bound - found.matched
                 if graph and self.alignments and metric == SMATCH:
                     pairs = zip(graph.variables, found.mapping, strict=True)
                     alignment = {name: gold.variables[node] for name, node in pairs if node >= 0}
@@ -119,10 +122,10 @@ class Scorer:
             if record and graph and not official.predicted:
                 status = "unreadable"
                 problem = f"{record.place()}: the smatch package cannot read this graph"
-            counts[SMATCH] = official
+            counts[SMATCH], slack = official, 0
             unproven += [SMATCH] * (official.predicted > 0 and SMATCH not in unproven)
         wiki = graph is not None and has_wiki(graph)
-        return GraphScore(counts, status, tuple(unproven), problem, wiki, alignment)
+        return GraphScore(counts, status, tuple(unproven), problem, wiki, alignment, slack=slack)
 
     def _official(
         self, record: Record | None, graph: Graph | None, gold_record: Record, gold: Graph

@@ -129,3 +129,6 @@ def _cautions(report: Report) -> Iterator[str]:
             if not (is_official and metric == "smatch"):
                 alignments = count_of(count, f"{metric} alignment")
                 yield f"{system.name}: {alignments} passed the work limit, and may not be best"
+        if system.slack:
+            low, high = system.smatch.f1, system.upper_bound
+            yield f"{system.name}: the exact Smatch is from {low:.2f} to {high:.2f}"

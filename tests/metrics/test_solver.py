@@ -44,6 +44,15 @@ def test_the_solver_equals_brute_force():
         assert earned(first, second, found.mapping, weights) == best
 
 
+def test_a_search_cut_short_brackets_the_best_score():
+    unproven = 0
+    for first, second in pairs(7, 150, (8, 16)):
+        best, found = align(first, second), align(first, second, limit=300)
+        assert found.matched <= best.matched <= found.bound
+        unproven += not found.proven
+    assert unproven > 20
+
+
 def integer_program(first, second):
     """A triple may match another only if their sources and their targets are paired."""
     matches = [(a, b) for a in first.items for b in second.items if a[1] == b[1]]
@@ -91,7 +100,7 @@ def test_a_renamed_reordered_graph_matches_itself(labels):
     for size in (*range(1, 60), 500, 500, 4000):
         graph = random_graph(chance, size, labels, extras=chance.choice([0, 0.4]))
         first, second = triples_of(graph), triples_of(shuffled(chance, graph))
-        assert align(first, second)[:2] == (len(first.items), True)
+        assert align(first, second)[:2] == (len(first.items),) * 2
 
 
 def test_the_work_limit_keeps_the_best_alignment_and_says_so():

@@ -1,4 +1,4 @@
-"""Branch and bound over the table, with the bound tightened by moving credit between halves."""
+"""Branch and bound on a Lagrangian relaxation. Subgradient steps move credit between halves."""
 
 from typing import NamedTuple
 
@@ -22,9 +22,10 @@ from amrtool.metrics.kernel.table import (
     undo,
 )
 
-# Past either size the table is not built, and the first alignment stands.
-MAX_CELLS, MAX_PAIRS = 4_000_000, 2_000_000
-SCORE, PROVEN, MAPPING = 0, 1, 2  # the layout of the result
+# Past either size the table is not built, and the first alignment stands. It takes 8 integers of
+# 8 bytes for a cell (a pair of nodes) and 16 for a pair of like edges, so at most 256 MB.
+MAX_CELLS, MAX_PAIRS = 2_000_000, 1_000_000
+SCORE, BOUND, MAPPING = 0, 1, 2  # the layout of the result; no alignment scores over BOUND
 ROOT_STEPS, BRANCH_STEPS = 60, 12  # subgradient steps before each branching
 PATIENCE = 4  # steps shrink after this many that do not lower the bound
 FULL_PACE = 256
@@ -185,9 +186,9 @@ def solve(a_graph: Ints, b_graph: Ints, labels: int, limit: int, result: Ints, m
         else:
             ceiling += min(total, theirs * heaviest)
     result[SCORE] = grow(a, b, window(result, MAPPING, a.nodes), memory)
-    result[PROVEN] = result[SCORE] == ceiling
+    result[BOUND] = ceiling
     cells = a.nodes * b.nodes
-    if result[PROVEN] or cells > MAX_CELLS or pairs > MAX_PAIRS:
+    if result[SCORE] == ceiling or cells > MAX_CELLS or pairs > MAX_PAIRS:
         return 0
     needed += 8 * cells + 16 * pairs
     if needed > memory[1]:
@@ -205,6 +206,9 @@ def solve(a_graph: Ints, b_graph: Ints, labels: int, limit: int, result: Ints, m
         if cell < 0 and not depth:
             break
         if table.counters[WORK] > limit:
+            if depth:
+                undo(table, lengths[0])
+            result[BOUND] = max(result[SCORE], min(ceiling, assign(table, chosen) // ONE))
             return 0
         if cell >= 0:
             choices[depth], lengths[depth] = cell, table.counters[TRAIL]
@@ -214,5 +218,5 @@ def solve(a_graph: Ints, b_graph: Ints, labels: int, limit: int, result: Ints, m
             depth -= 1
             undo(table, lengths[depth])
             decide(table, choices[depth], DEAD)
-    result[PROVEN] = 1
+    result[BOUND] = result[SCORE]
     return 0
