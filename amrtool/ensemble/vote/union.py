@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from amrtool.corpus.graph import lemma
 from amrtool.ensemble.panel import Candidate
-from amrtool.metrics.solver import Aligner
+from amrtool.metrics.pieces import PIECE
+from amrtool.metrics.solver import Aligner, align_by_sentence
 from amrtool.metrics.triples import INSTANCE, Label, Triple, Triples
 
 # What a match earns in alignment: a whole triple, and a concept that differs only in its sense.
 _WHOLE, _SAME_LEMMA = 2, 1
 _WORK_LIMIT = 3_000_000
+_DOCUMENT = 2 * PIECE  # nodes, more than a sentence has
 
 
 class Placement(NamedTuple):
@@ -64,7 +66,11 @@ def align_jointly(weighted: Sequence[tuple[Candidate, float]]) -> list[Placement
         nodes = [-1] * weighted[index][0].triples.nodes
         if votes:
             union = aligner.encode(Triples(size, list(votes)), votes.values())
-            for union_node, node in enumerate(aligner.align(union, encoded[index]).mapping):
+            if len(nodes) > _DOCUMENT:
+                mapping = align_by_sentence(union, encoded[index])
+            else:
+                mapping = aligner.align(union, encoded[index]).mapping
+            for union_node, node in enumerate(mapping):
                 if node >= 0:
                     nodes[node] = union_node
         for node, union_node in enumerate(nodes):
