@@ -5,22 +5,46 @@ from typing import TYPE_CHECKING, Any
 from amrtool.errors import AmrToolError
 
 if TYPE_CHECKING:
-    from amrtool.api import Dialect, Record, check, merge, read, read_string, score, select
+    from amrtool.api import (
+        Dialect,
+        Record,
+        Smatch,
+        check,
+        merge,
+        merge_one,
+        read,
+        read_string,
+        repair,
+        score,
+        select,
+        select_one,
+        smatch,
+        smatch_each,
+    )
 
 __all__ = [
     "AmrToolError",
     "Dialect",
     "Record",
+    "Smatch",
     "check",
     "merge",
+    "merge_one",
     "read",
     "read_string",
+    "repair",
     "score",
     "select",
+    "select_one",
+    "smatch",
+    "smatch_each",
 ]
 __version__ = "0.1.0"
 
 if not TYPE_CHECKING:
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
 
     def __getattr__(name: str) -> Any:
         """Load the API on first use, so that a command loads only what it needs."""
@@ -28,4 +52,5 @@ if not TYPE_CHECKING:
             raise AttributeError(f"module 'amrtool' has no attribute '{name}'")
         from importlib import import_module
 
-        return getattr(import_module("amrtool.api"), name)
+        globals()[name] = getattr(import_module("amrtool.api"), name)
+        return globals()[name]

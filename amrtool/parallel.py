@@ -50,6 +50,9 @@ def _with_workers(
     from concurrent.futures import Future, ProcessPoolExecutor
     from concurrent.futures.process import BrokenProcessPool
 
+    if multiprocessing.current_process().daemon:  # a pool's worker may have no children
+        yield from map(function, items)
+        return
     # A fork keeps what is loaded. It is unsafe on macOS, and beside torch's threads.
     method = "fork" if sys.platform == "linux" and "torch" not in sys.modules else "spawn"
     others = set(multiprocessing.active_children())

@@ -3,10 +3,27 @@
 import logging
 
 from amrtool.api.corpora import check, merge, score, select
+from amrtool.api.graphs import merge_one, repair, select_one, smatch, smatch_each
 from amrtool.checks.dialect import Dialect
 from amrtool.corpus.files import read, read_string
 from amrtool.corpus.record import Record
+from amrtool.metrics.pair import Smatch
 
-__all__ = ["Dialect", "Record", "check", "merge", "read", "read_string", "score", "select"]
+__all__ = [
+    "Dialect",
+    "Record",
+    "Smatch",
+    "check",
+    "merge",
+    "merge_one",
+    "read",
+    "read_string",
+    "repair",
+    "score",
+    "select",
+    "select_one",
+    "smatch",
+    "smatch_each",
+]
 
 logging.getLogger("amrtool").addHandler(logging.NullHandler())

@@ -1,4 +1,4 @@
-"""The Python API. A source is a file's name, or records."""
+"""The commands' work. A corpus is a file's name, PENMAN text, a graph or an iterable of graphs."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,8 @@ from amrtool.choices import (
     SelectMethod,
     Solver,
 )
-from amrtool.corpus.files import FileName, Source
+from amrtool.corpus.files import FileName
+from amrtool.corpus.given import Corpus, source_of
 from amrtool.corpus.record import Record
 from amrtool.metrics.report import Report
 from amrtool.pipelines import check as checking
@@ -28,7 +29,7 @@ _log = logging.getLogger("amrtool")
 
 
 def check(
-    source: Source,
+    source: Corpus,
     *,
     profile: Profile = "default",
     select: Sequence[str] = (),
@@ -50,13 +51,13 @@ def check(
         shard=shard,
         jobs=jobs,
     )
-    results = checking.run([source], options).results
+    results = checking.run([source_of(source)], options).results
     return (finding for _, findings in results for finding in findings)
 
 
 def score(
-    *predictions: Source,
-    gold: Source,
+    *predictions: Corpus,
+    gold: Corpus,
     breakdown: bool = False,
     common: bool = False,
     oracle: bool = False,
@@ -93,14 +94,14 @@ def score(
         shard=shard,
         jobs=jobs,
     )
-    with scoring.run(predictions, gold, options) as running:
+    with scoring.run([*map(source_of, predictions)], source_of(gold), options) as running:
         for _ in running.scores:
             pass
     return running.report
 
 
 def select(
-    *candidates: Source,
+    *candidates: Corpus,
     method: SelectMethod | None = None,
     model: FileName | Sequence[FileName] = (),
     weights: str | Sequence[float] = "auto",
@@ -109,7 +110,7 @@ def select(
     min_confidence: float = 0,
     field: str | None = None,
     highest: bool = False,
-    gold: Source | None = None,
+    gold: "Corpus | None" = None,
     ignore: Sequence[str] = (),
     dialect: Dialect = STANDARD,
     pair_by: PairBy | None = None,
@@ -130,7 +131,7 @@ def select(
         min_confidence=min_confidence,
         field=field,
         highest=highest,
-        gold=gold,
+        gold=None if gold is None else source_of(gold),
         ignore=ignore,
         dialect=dialect,
         pair_by=pair_by,
@@ -141,11 +142,11 @@ def select(
         shard=shard,
         jobs=jobs,
     )
-    return _records(selecting.run(candidates, options))
+    return _records(selecting.run([*map(source_of, candidates)], options))
 
 
 def merge(
-    *candidates: Source,
+    *candidates: Corpus,
     method: MergeMethod | None = None,
     model: FileName | None = None,
     weights: str | Sequence[float] = "auto",
@@ -184,7 +185,7 @@ def merge(
         shard=shard,
         jobs=jobs,
     )
-    return _records(merging.run(candidates, options))
+    return _records(merging.run([*map(source_of, candidates)], options))
 
 
 def _records(running: AbstractContextManager[Ensembled]) -> Iterator[Record]:

@@ -4,11 +4,15 @@ import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from amrtool.corpus.graph import Graph
+from amrtool.corpus.layout import format_graph
 from amrtool.corpus.support import parse_support
 from amrtool.corpus.syntax import GraphError, parse
+
+if TYPE_CHECKING:
+    import penman
 
 # What stands for a graph that could not be made. Its record says so with `::placeholder`.
 PLACEHOLDER = "(a / amr-empty)"
@@ -97,6 +101,18 @@ class Record(NamedTuple):
     def graph(self) -> Graph:
         """Parse the graph, or raise `GraphError`."""
         return parse(self.text, self.start)
+
+    def to_penman(self) -> "penman.Graph":
+        """Return the graph and its metadata as the penman library holds them."""
+        import penman
+
+        graph = penman.decode(format_graph(self.graph(), None))
+        graph.metadata = self.metadata
+        return graph
+
+    def __repr__(self) -> str:
+        text = " ".join(self.text[self.start :].split())
+        return f"<Record {self.id or self.number}: {text[:60]}{'...' * (len(text) > 60)}>"
 
     def position(self, offset: int) -> tuple[int, int]:
         """Return the line and column in the file of an offset in the text."""

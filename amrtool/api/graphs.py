@@ -1,0 +1,136 @@
+"""Graphs in, numbers or a graph out. A graph is PENMAN text, a record, or a penman object."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+
+from amrtool.checks.checker import Checker
+from amrtool.checks.dialect import STANDARD, Dialect
+from amrtool.checks.fix import mend
+from amrtool.choices import Reification
+from amrtool.corpus.given import GraphLike, record_of
+from amrtool.corpus.pairing import Group
+from amrtool.corpus.record import Record
+from amrtool.corpus.syntax import GraphError
+from amrtool.ensemble.merge import Merger
+from amrtool.ensemble.outcome import Outcome
+from amrtool.ensemble.panel import Electorate
+from amrtool.ensemble.select import Selector
+from amrtool.ensemble.weights import parse_weights
+from amrtool.errors import AmrToolError
+from amrtool.metrics.conventions import Conventions
+from amrtool.metrics.pair import Smatch, score_pair
+from amrtool.parallel import ordered_map
+from amrtool.pipelines.validation import require_between, require_choice
+
+Graphs = Iterable["GraphLike | None"]
+
+
+def smatch(
+    predicted: GraphLike,
+    gold: GraphLike,
+    *,
+    root_concept: bool = False,
+    ignore_wiki: bool = False,
+    reification: Reification = "keep",
+) -> Smatch:
+    """Score one graph against another. Both must be readable."""
+    record = record_of(predicted)
+    result = score_pair(
+        _conventions(root_concept, ignore_wiki, reification), (record, record_of(gold))
+    )
+    if result.problem and not record.is_placeholder:
+        raise AmrToolError(f"{result.problem} (smatch_each scores such a prediction as 0)")
+    return result
+
+
+def smatch_each(
+    predicted: Graphs,
+    gold: Graphs,
+    *,
+    root_concept: bool = False,
+    ignore_wiki: bool = False,
+    reification: Reification = "keep",
+    jobs: int = 1,
+) -> list[Smatch]:
+    """Score graphs pair by pair. A prediction that is junk scores 0, and has a `problem`."""
+    require_between("jobs", jobs, 1)
+    given, wanted = _records(predicted), _records(gold)
+    if len(given) != len(wanted):
+        raise AmrToolError(f"{len(given):,} predictions, but {len(wanted):,} gold graphs")
+    score = partial(score_pair, _conventions(root_concept, ignore_wiki, reification))
+    return list(ordered_map(score, zip(given, wanted, strict=True), jobs))
+
+
+def merge_one(
+    candidates: Graphs,
+    *,
+    weights: Sequence[float] | None = None,
+    support: bool = False,
+    ignore: Sequence[str] = (),
+    dialect: Dialect = STANDARD,
+) -> Record:
+    """Merge one sentence's candidates by vote."""
+    group, electorate = _voters(candidates, weights)
+    merger = Merger(_checker(ignore, dialect), electorate=electorate, support=support)
+    return _record(merger(group))
+
+
+def select_one(
+    candidates: Graphs,
+    *,
+    weights: Sequence[float] | None = None,
+    ignore: Sequence[str] = (),
+    dialect: Dialect = STANDARD,
+) -> Record:
+    """Choose the valid candidate that agrees most with the others. They are numbered from 1."""
+    group, electorate = _voters(candidates, weights)
+    names = [str(number + 1) for number in range(len(group.candidates))]
+    checker = _checker(ignore, dialect).errors_only()
+    return _record(Selector(names, checker, electorate=electorate)(group))
+
+
+def repair(graph: GraphLike, *, ignore: Sequence[str] = (), dialect: Dialect = STANDARD) -> Record:
+    """Make a graph valid, as `check --fix --unsafe-fixes` does. That may drop parts of it."""
+    record = mend.repair(record_of(graph), _checker(ignore, dialect)).record
+    try:
+        record.graph()
+    except GraphError as error:
+        raise AmrToolError(f"{record.describe(error)} (no graph can be made of this)") from None
+    return record
+
+
+def _conventions(root_concept: bool, ignore_wiki: bool, reification: Reification) -> Conventions:
+    require_choice("reification", reification, Reification)
+    return Conventions("exact", root_concept, ignore_wiki, reification)
+
+
+def _checker(ignore: Sequence[str], dialect: Dialect) -> Checker:
+    return _checker_without(ignore if isinstance(ignore, str) else ",".join(ignore), dialect)
+
+
+@cache
+def _checker_without(rules: str, dialect: Dialect) -> Checker:
+    return Checker(ignore=[rules], dialect=dialect)
+
+
+def _records(graphs: Graphs) -> list[Record]:
+    if isinstance(graphs, str | Record) or not isinstance(graphs, Iterable):
+        raise AmrToolError("expected a list of graphs, not one graph or a file's name")
+    return [record_of(graph, number) for number, graph in enumerate(graphs, start=1)]
+
+
+def _voters(candidates: Graphs, weights: Sequence[float] | None) -> tuple[Group, Electorate]:
+    records = _records(candidates)
+    if not records:
+        raise AmrToolError("no candidates")
+    numbers = parse_weights("equal" if weights is None else weights)
+    if isinstance(numbers, str):
+        numbers = [1] * len(records)
+    if len(numbers) != len(records):
+        raise AmrToolError(f"{len(numbers)} weights, but {len(records)} candidates")
+    return Group([*records]), Electorate(numbers)
+
+
+def _record(outcome: Outcome) -> Record:
+    assert outcome.record  # no filter is set
+    return outcome.record
