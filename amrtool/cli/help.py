@@ -1,6 +1,5 @@
 """Help texts that stay readable on a narrow terminal."""
 
-import re
 from typing import Any
 
 from typer.core import TyperCommand
@@ -14,19 +13,31 @@ APP_STYLE: dict[str, Any] = {
 }
 
 
+def _usage(option: Any, context: Any) -> str:
+    if option.param_type_name == "argument":
+        return str(option.metavar or option.name.upper())
+    names = ", ".join(sorted(option.opts, key=len))
+    if option.is_flag:
+        return " / ".join([names, *option.secondary_opts])
+    choices = option.get_help_record(context)[0].split()[-1].strip("<>[]")
+    return f"{names} {option.metavar or (choices if len(choices) <= 30 else 'NAME')}"
+
+
+def _meaning(option: Any) -> str:
+    default = option.default
+    if isinstance(default, bool):
+        default = "on" if default else None
+    if option.required:
+        return f"{option.help} [required]"
+    if option.show_default and default not in (None, "", (), []):
+        return f"{option.help} [default: {default}]"
+    return str(option.help)
+
+
 class Command(TyperCommand):
     def option_rows(self, context: Any) -> list[tuple[str, str]]:
         """Return each option's usage and help, without Python's types and number ranges."""
-        rows = filter(
-            None, (option.get_help_record(context) for option in self.get_params(context))
-        )
-        return [
-            (
-                re.sub(r" <list\[.*|[<>]", "", re.sub(r"<[^>]{31,}>", "NAME", usage)),
-                re.sub(r"  \[[^ \]]*x[<>]=[\d.]+\]|; \S*x[<>]=[\d.]+", "", text).replace("  ", " "),
-            )
-            for usage, text in rows
-        ]
+        return [(_usage(each, context), _meaning(each)) for each in self.get_params(context)]
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         with formatter.section("Options"):
