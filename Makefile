@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test docs benchmarks
+.PHONY: demo test test-oldest docs benchmarks
 
 demo: .venv/core
 	cd docs/examples && "$(BIN)/amrtool" check --max-invalid 100% preds*.amr
@@ -16,6 +16,14 @@ test: .venv/all
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports"
 	"$(BIN)/pytest" -q -n auto --maxprocesses 4 --dist loadfile
+
+# The tests, with each dependency at the lower bound that pyproject.toml gives it.
+test-oldest:
+	$(PYTHON) -m venv --clear .venv/oldest
+	grep -oE '"[a-z]+>=[0-9.]+' pyproject.toml | tr -d '"' | sed 's/>=/==/' > .venv/oldest/bounds.txt
+	.venv/oldest/bin/pip install -q -c .venv/oldest/bounds.txt -e ".[models,voter,dev]"
+	PATH="$(CURDIR)/.venv/oldest/bin:$$PATH" XDG_CACHE_HOME="$(CURDIR)/.venv/oldest/cache" \
+		.venv/oldest/bin/pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 # The man pages, the completions and the pages on commands and rules.
 docs: .venv/all
