@@ -5,8 +5,10 @@ import pytest
 import amrtool
 from amrtool.checks.checker import Checker
 from amrtool.checks.fix.mend import fix, repair
+from amrtool.checks.fix.syntax import restore
 from amrtool.corpus.files import read, read_string
 from amrtool.corpus.layout import format_graph
+from amrtool.corpus.syntax import parse
 from tests.corpus.test_reader import fuzz_reader
 from tests.support import UNRULY, data, random_graph
 
@@ -75,6 +77,11 @@ def test_safe_fixes_touch_only_the_text_concerned(before, after):
 )  # fmt: skip
 def test_repair_loses_little(before, after):
     assert mended(repair, before) == after
+
+
+def test_a_restored_value_is_not_taken_for_a_variable():
+    graph = restore("(z4 / go-02 :mode z4")
+    assert parse(format_graph(graph)).branches == graph.branches == [(0, ":mode", "z4")]
 
 
 def test_ignored_and_waived_rules_are_left_alone():

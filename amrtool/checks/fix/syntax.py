@@ -118,7 +118,8 @@ class _Builder:
             else (parent, role, target)
             for parent, role, target in self.branches
         ]
-        variables = {node: variable for variable, node in self.nodes.items()}
+        values = {target for _, _, target in branches}  # these must not read as variables
+        variables = {node: name for name, node in self.nodes.items() if name not in values}
         return lay_out(0, dict(enumerate(self.concepts)), branches, self.openers, variables)[0]
 
 
