@@ -203,7 +203,7 @@ def locate(record: Record, graph: Graph, faults: list[Fault]) -> list[Finding]:
     """Point each fault at its token: the value where that is wrong, else the role or concept."""
     if not faults:
         return []
-    parts, view, record_id = steps(record.text, record.start), View(graph), record.id
+    parts, record_id = steps(record.text, record.start), record.id
     findings = []
     for rule, message, node, edges in faults:
         step = parts[(edges[-1] if edges else graph.openers[node]) + 1]
@@ -211,7 +211,7 @@ def locate(record: Record, graph: Graph, faults: list[Fault]) -> list[Finding]:
         line, column = record.position(begin)
         if edges and (first_line := record.position(parts[edges[0] + 1].start())[0]) < line:
             message += f"; see line {first_line}"
-        evidence = view.show(edges[-1]) if edges else graph.concepts[node]
+        evidence = graph.show(edges[-1]) if edges else graph.concepts[node]
         where = (record.file, line, column, record.number, record_id)
         findings.append(Finding(*where, rule.name, rule.severity, message, end - begin, evidence))
     return findings

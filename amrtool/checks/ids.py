@@ -27,9 +27,10 @@ class IdRegister:
         self._file = ""
 
     def add(self, record: Record, record_id: str, sentence: str | None) -> None:
-        head = record._replace(text=record.text[: record.start])
-        offset = head.text.find(record_id, head.text.find("::id") + len("::id"))
-        self._rows.append((record_id, hash(sentence or ""), *head.position(offset), record.number))
+        offset = record.text.find(record_id, record.text.find("::id") + len("::id"))
+        self._rows.append(
+            (record_id, hash(sentence or ""), *record.position(offset), record.number)
+        )
         self._file = record.file
         if len(self._rows) >= _HELD:
             self._store()

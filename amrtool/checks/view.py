@@ -87,11 +87,6 @@ class View:
     def is_forward(self, index: int) -> bool:
         return self.graph.branches[index][0] == self.edges[index][0]
 
-    def show(self, index: int) -> str:
-        """Return an edge in words: `want-01 :ARG0 boy`."""
-        source, role, target = self.edges[index]
-        return f"{self.concepts[source]} {role} {self.graph.label(target)}"
-
     def groups(self) -> Iterator[tuple[Grouping, Group]]:
         """Yield each group, in written order."""
         for same in self._repeats:

@@ -81,6 +81,11 @@ class Graph:
             depths.append(depths[self.branches[opener][0]] + 1)
         return depths
 
+    def show(self, edge: int) -> str:
+        """Return an edge in words: `want-01 :ARG0 boy`."""
+        source, role, target = self.edges[edge]
+        return f"{self.concepts[source]} {role} {self.label(target)}"
+
     def label(self, target: Target) -> str:
         """Return a node's concept, or a constant as written."""
         return self.concepts[target] if isinstance(target, int) else target

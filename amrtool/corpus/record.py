@@ -21,6 +21,7 @@ PLACEHOLDER = "(a / amr-empty)"
 _METADATA_LINE = re.compile(r"^[^\S\n]*#+[^\S\n]*(::.*)", re.MULTILINE)
 _RUN_ON = re.compile(r"\n\s*+(?=[^#\s])")
 _FIELD = re.compile(r"::(snt|tok|support)(?!\S)(.*)|::(\S+)((?:\s++(?!::)\S++)*)")
+_NEAR = 4096  # up to this offset, counting lines is quicker than indexing them
 
 
 def joined_sentences(comments: str) -> str:
@@ -116,6 +117,12 @@ class Record(NamedTuple):
 
     def position(self, offset: int) -> tuple[int, int]:
         """Return the line and column in the file of an offset in the text."""
+        if offset < _NEAR:
+            breaks, column = (
+                self.text.count("\n", 0, offset),
+                offset - self.text.rfind("\n", 0, offset),
+            )
+            return self.line + breaks, column + (0 if breaks else self.column - 1)
         starts = _line_starts(self.text)
         index = bisect_right(starts, offset) - 1
         return self.line + index, offset - starts[index] + (1 if index else self.column)

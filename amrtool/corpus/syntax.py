@@ -13,8 +13,9 @@ MAX_NODES = 5000
 MAX_BYTES = 1 << 20
 
 SYMBOL = r'(?!#)[^\s"()/:~]++'
-STRING = r'(?<!\\)"(?:[^"\\\n]++|\\.)*+"'
-COMMENT = r"(?<![^\s)])#.*"
+# These look behind only after their first character, so that a search can skip to that.
+STRING = r'"(?<!\\")(?:[^"\\\n]++|\\.)*+"'
+COMMENT = r"#(?<![^\s)]#).*"
 ALIGNMENT = r"(?:~(?:[a-zA-Z]\.?)?[0-9]+(?:,[0-9]+)*)?+"
 # One step reads a role, its value or the head of its node, and the brackets that close after it.
 _STEP = re.compile(

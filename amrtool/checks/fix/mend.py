@@ -129,5 +129,5 @@ def _plan(view: View, faults: list[Fault], remedy: Remedy) -> list[tuple[Fault, 
 def _tell(view: View, edits: list[Edit]) -> str:
     """Every loss is named. Of the other changes, a few are enough."""
     written = [f"wrote {edit.text}" for edit in edits if edit.part != DROP]
-    dropped = [f"dropped {view.show(edit.branch)}" for edit in edits if edit.part == DROP]
+    dropped = [f"dropped {view.graph.show(edit.branch)}" for edit in edits if edit.part == DROP]
     return ", ".join([*dropped, *written[:3], *(["..."] if len(written) > 3 else [])])

@@ -25,7 +25,7 @@ def self_loop(view: View, edges: Group) -> str:
 )
 def duplicate_triple(view: View, edges: Group) -> str:
     """The same source, role and target are given twice, however they are written."""
-    return f"{view.show(edges[1])} is given twice"
+    return f"{view.graph.show(edges[1])} is given twice"
 
 
 @group_rule(
@@ -51,4 +51,4 @@ def parallel_edges(view: View, edges: Group) -> str:
 def cycle(view: View, edges: Group) -> str:
     """Edges form a directed cycle through two or more nodes. The guidelines allow it, but it is
     rare, and some tools cannot read it."""
-    return f"{view.show(edges[-1])} closes a cycle of {len(edges)} edges"
+    return f"{view.graph.show(edges[-1])} closes a cycle of {len(edges)} edges"
