@@ -2,9 +2,10 @@
 
 import json
 import re
+from operator import add
 from typing import IO, Any
 
-from amrtool.cli.console import printable, rich_console
+from amrtool.cli.console import in_colour, printable
 from amrtool.cli.score_details import counts_json, difference_json, tsv_cell, write_differences
 from amrtool.metrics.differences import Worst
 from amrtool.metrics.report import Report, SystemScore
@@ -110,18 +111,18 @@ def narrow_tables(rows: Rows) -> list[Rows]:
 
 
 def _write_text(out: IO[str], rows: Rows, signature: str) -> None:
-    from rich.table import Table
+    """Loading rich's tables would take longer than scoring a hundred graphs."""
+    from rich.cells import cell_len
 
-    console = rich_console(out)
-    for titles, *body in narrow_tables(rows):
-        table = Table(titles[0], box=None, pad_edge=False)
-        for title in titles[1:]:
-            table.add_column(title, justify="right")
-        for row in body:
-            table.add_row(*row)
-        console.print(table)
-        console.print()
-    console.print(signature, style="dim")
+    bold, dim, plain = ("\033[1m", "\033[2m", "\033[0m") if in_colour(out) else ("", "", "")
+    for table in narrow_tables(rows):
+        widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+        lines = []
+        for row in table:
+            pads = [" " * (width - cell_len(cell)) for width, cell in zip(widths, row, strict=True)]
+            lines.append("  ".join([row[0] + pads[0], *map(add, pads[1:], row[1:])]))
+        out.write("\n".join([bold + lines[0] + plain, *lines[1:], "\n"]))
+    out.write(f"{dim}{signature}{plain}\n")
 
 
 def _markdown(rows: Rows, signature: str) -> str:
