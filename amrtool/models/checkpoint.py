@@ -100,9 +100,16 @@ def _pretrained(name: str, dtype: torch.dtype, **config: Any) -> tuple[Any, Any]
         settings = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         for key in config.keys() & settings.to_dict().keys():
             setattr(settings, key, config[key])
-        network = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-            name, config=settings, dtype=dtype, use_safetensors=True, trust_remote_code=False
+        network, loaded = transformers.AutoModelForSeq2SeqLM.from_pretrained(
+            name,
+            config=settings,
+            dtype=dtype,
+            use_safetensors=True,
+            trust_remote_code=False,
+            output_loading_info=True,
         )
+        if missing := sorted(loaded["missing_keys"]):  # they would be random
+            raise AmrToolError(f"{name}: {len(missing)} weights are missing, such as {missing[0]}")
         return network, transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
 
 

@@ -1,11 +1,12 @@
 import json
+import shutil
 import subprocess
 import sys
 import time
 
 import pytest
 import torch
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 
 from amrtool.checks.checker import Checker
 from amrtool.corpus.files import read_string
@@ -104,6 +105,15 @@ def test_foreign_newer_and_wrong_models_are_refused(bases, parsers, tmp_path):
     ):
         with pytest.raises(AmrToolError, match=cause):
             checkpoint.load(str(name), kind, toy.CPU)
+
+
+def test_missing_weights_are_refused(parsers, tmp_path):
+    folder = shutil.copytree(parsers("bart"), tmp_path / "cut")
+    weights = load_file(folder / "model.safetensors")
+    del weights["model.decoder.layers.0.fc1.weight"]
+    save_file(weights, folder / "model.safetensors", {"format": "pt"})
+    with pytest.raises(AmrToolError, match="weights are missing"):
+        checkpoint.load(str(folder), "parser", toy.CPU)
 
 
 def test_predict_writes_one_record_for_every_line(parsers):
