@@ -21,6 +21,7 @@ test: .venv/all
 test-oldest:
 	$(PYTHON) -m venv --clear .venv/oldest
 	grep -oE '"[a-z]+>=[0-9.]+' pyproject.toml | tr -d '"' | sed 's/>=/==/' > .venv/oldest/bounds.txt
+	echo click==8.2.1 >> .venv/oldest/bounds.txt  # of that typer's time
 	.venv/oldest/bin/pip install -q -c .venv/oldest/bounds.txt -e ".[models,voter,dev]"
 	PATH="$(CURDIR)/.venv/oldest/bin:$$PATH" XDG_CACHE_HOME="$(CURDIR)/.venv/oldest/cache" \
 		.venv/oldest/bin/pytest -q -n auto --maxprocesses 4 --dist loadfile

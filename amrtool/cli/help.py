@@ -19,8 +19,10 @@ def _usage(option: Any, context: Any) -> str:
     names = ", ".join(sorted(option.opts, key=len))
     if option.is_flag:
         return " / ".join([names, *option.secondary_opts])
+    if option.metavar:
+        return f"{names} {option.metavar}"
     choices = option.get_help_record(context)[0].split()[-1].strip("<>[]")
-    return f"{names} {option.metavar or (choices if len(choices) <= 30 else 'NAME')}"
+    return f"{names} {choices if len(choices) <= 30 else 'NAME'}"
 
 
 def _meaning(option: Any) -> str:
@@ -31,13 +33,21 @@ def _meaning(option: Any) -> str:
         return f"{option.help} [required]"
     if option.show_default and default not in (None, "", (), []):
         return f"{option.help} [default: {default}]"
-    return str(option.help)
+    return option.help or ""
 
 
 class Command(TyperCommand):
     def option_rows(self, context: Any) -> list[tuple[str, str]]:
         """Return each option's usage and help, without Python's types and number ranges."""
         return [(_usage(each, context), _meaning(each)) for each in self.get_params(context)]
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        pieces = ["[OPTIONS]"]
+        for each in self.get_params(ctx):
+            if each.param_type_name == "argument":
+                name = _usage(each, ctx) if each.required else f"[{_usage(each, ctx)}]"
+                pieces.append(f"{name}..." if each.nargs == -1 else name)
+        return pieces
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         with formatter.section("Options"):

@@ -43,9 +43,17 @@ def _recipe_options(kind: str) -> dict[str, Any]:
             option("batch_tokens", int, "Tokens in a batch, padding included.", **count),
             option("accumulate", int, "Batches in a step; 1 once a batch size is given.", **count),
             option("learning_rate", float, "The peak rate.", min=0, metavar="X"),
-            option("optimizer", Literal["adamw", "adafactor"], "The optimizer."),
             option(
-                "schedule", Literal["constant", "linear", "inverse-sqrt"], "How the rate decays."
+                "optimizer",
+                Literal["adamw", "adafactor"],
+                "The optimizer.",
+                metavar="adamw|adafactor",
+            ),
+            option(
+                "schedule",
+                Literal["constant", "linear", "inverse-sqrt"],
+                "How the rate decays.",
+                metavar="constant|linear|inverse-sqrt",
             ),
             option(
                 "warmup_steps",

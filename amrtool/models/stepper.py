@@ -54,10 +54,10 @@ class Stepper:
                 attention_mask=self._source_mask,
                 decoder_input_ids=tokens.to(self.device),
                 decoder_attention_mask=None if positions is None else (positions >= 0).long(),
-                cache=self._cache,
+                past_key_values=self._cache,
                 use_cache=True,
             )
-        self._cache = output.cache
+        self._cache = output.past_key_values
         logits: torch.Tensor = output.logits
         return logits
 

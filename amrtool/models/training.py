@@ -130,7 +130,7 @@ def _arguments(work: Path, recipe: Recipe, run: Run, steps: int) -> Any:
         per_device_train_batch_size=1,  # an item is a whole batch
         train_sampling_strategy="sequential",
         gradient_accumulation_steps=recipe.accumulate,
-        activation_checkpointing=run.checkpointing,
+        gradient_checkpointing=run.checkpointing or None,  # False would draw a warning
         optim=_OPTIMIZERS[recipe.optimizer],
         learning_rate=recipe.learning_rate,
         lr_scheduler_type=_SCHEDULES[recipe.schedule],

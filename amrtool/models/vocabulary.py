@@ -74,11 +74,10 @@ def extend(model: Any, tokenizer: Any) -> None:
         return new
 
     done = set()
+    stacks = model, model.get_encoder(), model.get_decoder()
+    inputs = [stack.get_input_embeddings() for stack in stacks]  # not always tied
     for module in model.modules():
-        is_input = (
-            isinstance(module, torch.nn.Embedding)
-            and module.weight is model.get_input_embeddings().weight
-        )
+        is_input = module in inputs
         if is_input or module is model.get_output_embeddings():
             for parameter in module.parameters():
                 if parameter not in done:
