@@ -15,6 +15,14 @@ from tests.support import DATA, random_graph, shuffled
 HERE = Path(__file__).parent
 GRAPHENE_IN_U = 50  # IBM's code is on no package index; this is its time on five-seeds
 EMPTY_TYPER = "import typer\ndef main(file: str) -> None: ...\ntyper.run(main)\n"
+LOOP = """
+import time, amrtool
+given, gold = (list(map(str, amrtool.read(name))) for name in ("preds1.amr", "gold.amr"))
+amrtool.smatch(gold[0], gold[0])
+began = time.perf_counter()
+results = [amrtool.smatch(a, b) for a, b in zip(given, gold)]
+print(time.perf_counter() - began)
+"""
 
 
 def prepare(folder):
@@ -22,6 +30,7 @@ def prepare(folder):
     graph = random_graph(chance, 500)
     (folder / "large.amr").write_text(format_graph(graph))
     (folder / "shuffled.amr").write_text(format_graph(shuffled(chance, graph)))
+    (folder / "loop.py").write_text(LOOP)
     (folder / "empty.py").write_text(EMPTY_TYPER)
     output(
         f"""
@@ -70,6 +79,10 @@ def main(folder):
     compare(
         "score, 500 nodes against a shuffled copy", "amrtool score --gold large.amr shuffled.amr"
     )
+    for name in ("bio1000", "bio2000", "lpp2000"):
+        files = f"{DATA}/documents/{name}"
+        compare(f"score, document {name}", f"amrtool score --gold {files}/gold* {files}/preds1*", "1 U", u, 1)  # fmt: skip
+    row("A Python loop of `smatch(a, b)`, one core", f"{(loop := float(output('python loop.py', folder))):.2f} s", "1 U", f"{u:.2f} s", f"{u / loop:.1f}x")  # fmt: skip
     web = "web-amrlib-bart.amr web-amrlib-t5.amr"
     compare(
         "score, no-ids", f"amrtool score --gold {web}", "smatch.py", timed(f"smatch.py -f {web}", 1)
@@ -97,6 +110,7 @@ def main(folder):
         "format, 50,550 graphs", "amrtool format many.amr", "penman", timed("penman many.amr", 1)
     )
     empty = timed("python empty.py one.amr", 21)
+    compare("score, one pair", pair, "an empty typer command", empty, 21)
     compare("check, one graph", "amrtool check one.amr", "an empty typer command", empty, 21)
 
 
