@@ -15,7 +15,17 @@ from amrtool.cli.console import say
 from amrtool.cli.help import APP_STYLE, Command
 from amrtool.errors import AmrToolError
 
-COMMANDS = ("check", "score", "select", "merge", "format", "predict", "predict-folds", "train")
+COMMANDS = (
+    "check",
+    "score",
+    "select",
+    "merge",
+    "format",
+    "grep",
+    "predict",
+    "predict-folds",
+    "train",
+)
 COULD_NOT_RUN, CLOSED_PIPE = 2, 141
 
 

@@ -1,0 +1,80 @@
+"""`amrtool grep`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from amrtool.cli import options
+from amrtool.cli.console import in_colour, is_terminal, printable, say
+from amrtool.cli.files import product, protect, sources
+
+if TYPE_CHECKING:
+    from amrtool.corpus.pattern import Match
+    from amrtool.corpus.record import Record
+
+
+def grep(
+    pattern: Annotated[
+        str,
+        Argument(metavar="PATTERN", help="A graph, a role or a label. Labels are shell globs."),
+    ],
+    files: options.Files = None,
+    count: Annotated[bool, Option("--count", "-c", help="Print only how many there are.")] = False,
+    invert: Annotated[bool, Option("--invert", "-v", help="Take the other records.")] = False,
+    output: Annotated[
+        str | None, Option("--output", "-o", metavar="FILE", help="Write here, atomically.")
+    ] = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Write the records that contain a pattern.
+
+    Streams. A repeated variable asks for a re-entrancy, and direction is by meaning, so :ARG0
+    also finds :ARG0-of. The status is 1 if there are none.
+
+    \b
+    Examples:
+      amrtool grep '(p / possible-* :polarity -)' a.amr
+      amrtool grep --count :ARG5 corpus.amr
+    """
+    from amrtool.corpus.pattern import Pattern
+    from amrtool.pipelines.grep import GrepOptions, run
+
+    settings = GrepOptions(pattern=Pattern(pattern), invert=invert, jobs=jobs)
+    protect(output, files or ["-"], "a part would replace the whole; write another file")
+    found = 0
+    with product(output) as out:
+        is_shown, is_marked = is_terminal(out), in_colour(out)
+        for record, match, problem in run(sources(files), settings):
+            if problem:
+                say(problem)
+            if bool(match) != invert:
+                found += 1
+                if not count:
+                    out.write(
+                        _shown(record, match if is_marked else None) if is_shown else str(record)
+                    )
+        if count:
+            out.write(f"{found}\n")
+    if not found:
+        raise Exit(1)
+
+
+def _shown(record: "Record", match: "Match | None") -> str:
+    """Return a record for a terminal: its control characters spelled out, and the match in red."""
+    from amrtool.corpus.syntax import steps
+
+    def safe(text: str) -> str:
+        return "\n".join(map(printable, text.expandtabs(4).split("\n")))
+
+    spans = []
+    if match:
+        graph, parts = record.graph(), steps(record.text, record.start)
+        spans += [parts[graph.openers[node] + 1].span(3) for node in match.nodes]
+        for edge in match.edges:
+            groups = (1, 3) if isinstance(graph.branches[edge][2], str) else (1,)
+            spans += map(parts[edge + 1].span, groups)
+    text, done = "", 0
+    for begin, end in sorted(spans):
+        text += f"{safe(record.text[done:begin])}\033[1;31m{safe(record.text[begin:end])}\033[0m"
+        done = end
+    return (text + safe(record.text[done:])).lstrip("\n").rstrip() + "\n\n"
