@@ -22,6 +22,7 @@ COMMANDS = (
     "merge",
     "format",
     "grep",
+    "draw",
     "predict",
     "predict-folds",
     "train",

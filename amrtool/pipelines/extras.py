@@ -4,7 +4,11 @@ from importlib.util import find_spec
 
 from amrtool.errors import AmrToolError
 
-_EXTRAS = {"models": ("torch", "transformers", "accelerate"), "voter": ("lightgbm",)}
+_EXTRAS = {
+    "models": ("torch", "transformers", "accelerate"),
+    "voter": ("lightgbm",),
+    "draw": ("pygraphviz",),
+}
 
 
 def require_extra(extra: str) -> None:

@@ -106,6 +106,9 @@ def main(folder):
             "penman --amr --check",
             penman,
         )
+    check = timed("amrtool check many.amr")
+    for pattern in ("(w / * :ARG0 (x / *) :ARG1 (g / * :ARG0 x))", "baobab"):
+        compare(f"grep `{pattern}`, 50,550 graphs", f"amrtool grep '{pattern}' many.amr", "amrtool check", check)  # fmt: skip
     compare(
         "format, 50,550 graphs", "amrtool format many.amr", "penman", timed("penman many.amr", 1)
     )

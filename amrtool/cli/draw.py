@@ -1,0 +1,92 @@
+"""`amrtool draw`."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from amrtool.cli import options
+from amrtool.cli.console import say, show_notes
+from amrtool.cli.files import only, product, protect_graphs, source, sources
+from amrtool.cli.settings import rule_settings
+from amrtool.errors import AmrToolError
+
+if TYPE_CHECKING:
+    from amrtool.pipelines.draw import Figure
+
+_IMAGES = (".svg", ".png", ".pdf")
+_MAX_FIGURES, _MAX_NODES = 50, 3000  # in one image
+
+
+def draw(
+    files: options.Files = None,
+    ids: Annotated[
+        list[str] | None,
+        Option("--id", metavar="ID", help="Draw only this record. May be repeated."),
+    ] = None,
+    gold: Annotated[
+        list[str] | None,
+        Option(metavar="FILE", help="Mark what is extra (+, bold) and missing (-, dashed)."),
+    ] = None,
+    ignore: options.Ignore = None,
+    pair_by: options.PairBy = None,
+    output: Annotated[
+        str | None,
+        Option("--output", "-o", metavar="FILE", help="An .svg, .png or .pdf image; else DOT."),
+    ] = None,
+) -> None:
+    """Draw graphs, with their faults and their differences from gold.
+
+    Writes Graphviz's DOT. Images need the draw extra.
+
+    \b
+    Examples:
+      amrtool draw corpus.amr --id 7 -o 7.pdf
+      amrtool draw parsed.amr --gold gold.amr > all.dot
+    """
+    from amrtool.cli.dot import dot
+    from amrtool.pipelines.draw import DrawOptions, run
+
+    show_notes()
+    reference = only("gold", gold)
+    protect_graphs(output, [*(files or ["-"]), reference], "give the drawing another name")
+    settings = DrawOptions(
+        ids=ids or (),
+        gold=source(reference) if reference else None,
+        pair_by=pair_by,
+        **rule_settings(ignore),
+    )
+    figures = _reported(run(sources(files, reference), settings))
+    if output and Path(output).suffix.lower() in _IMAGES:
+        _write_image(figures, output)
+    else:
+        with product(output) as out:
+            out.writelines(dot(figures))
+
+
+def _reported(figures: Iterator["Figure"]) -> Iterator["Figure"]:
+    for figure in figures:
+        if figure.problem:
+            say(figure.problem)
+        yield figure
+
+
+def _write_image(figures: Iterator["Figure"], output: str) -> None:
+    from amrtool.cli.dot import dot
+    from amrtool.corpus.writing import atomic_bytes
+    from amrtool.pipelines.extras import require_extra
+
+    require_extra("draw")
+    import pygraphviz
+
+    few = list(islice(figures, _MAX_FIGURES + 1))
+    if len(few) > _MAX_FIGURES or sum(len(f.picture.nodes) for f in few if f.picture) > _MAX_NODES:
+        raise AmrToolError(
+            f"an image holds {_MAX_FIGURES} graphs and {_MAX_NODES:,} nodes at most; "
+            "choose some with --id or grep, or write DOT"
+        )
+    graph = pygraphviz.AGraph(string="".join(dot(few)))
+    with atomic_bytes(output) as stream:
+        stream.write(graph.draw(format=Path(output).suffix[1:].lower(), prog="dot"))

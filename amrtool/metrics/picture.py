@@ -1,0 +1,108 @@
+"""What a drawing of a graph shows: its parts, their faults, and how they differ from gold."""
+
+from collections import defaultdict
+from typing import Literal, NamedTuple
+
+from amrtool.checks.checker import Checker
+from amrtool.corpus.graph import Graph, Target, is_predicate
+from amrtool.corpus.record import Record
+from amrtool.corpus.support import INSTANCE_ROLE
+from amrtool.metrics.solver import align
+from amrtool.metrics.triples import Triple, edge_triples, triples_of
+
+Kind = Literal["predicate", "concept", "constant"]
+Standing = Literal["matched", "extra", "missing"]
+
+
+class Look(NamedTuple):
+    """`share` is a part's support in the vote, and `faults` the rules that it breaks."""
+
+    standing: Standing = "matched"
+    share: float = 1
+    faults: tuple[str, ...] = ()
+
+
+class Node(NamedTuple):
+    label: str
+    kind: Kind
+    look: Look
+    rival: str | None = None  # gold's concept, where that differs
+
+
+class Arrow(NamedTuple):
+    source: int
+    role: str
+    target: int
+    look: Look
+    is_tree: bool  # whether it is the branch that defines its target
+
+
+class Picture:
+    """Node 0 is the root. Constants are nodes too, and arrows point as they were written."""
+
+    def __init__(self, record: Record, checker: Checker, gold: Graph | None = None) -> None:
+        graph = record.graph()
+        self.nodes: list[Node] = []
+        self.arrows: list[Arrow] = []
+        self.gold_root = 0
+        self._add_own(record, graph, checker)
+        if gold:
+            self._compare(graph, gold)
+
+    def _add_own(self, record: Record, graph: Graph, checker: Checker) -> None:
+        at_node, at_edge = defaultdict[int, list[str]](list), defaultdict[int, list[str]](list)
+        waived, support, names = checker.waived(record), record.support, graph.variables
+        for rule, _, node, edges in checker.faults(graph):
+            if rule.name not in waived:
+                (at_edge[edges[-1]] if edges else at_node[node]).append(rule.name)
+        for node, concept in enumerate(graph.concepts):
+            share = support.get((names[node], INSTANCE_ROLE, concept), 1)
+            self._add_node(concept, Look(share=share, faults=tuple(at_node[node])))
+        for index, (parent, role, target) in enumerate(graph.branches):
+            end = names[target] if isinstance(target, int) else target
+            look = Look(
+                share=support.get((names[parent], role, end), 1), faults=tuple(at_edge[index])
+            )
+            self._add_arrow(parent, role, target, look, graph.opens(index))
+
+    def _add_node(self, concept: str, look: Look) -> int:
+        self.nodes.append(Node(concept, "predicate" if is_predicate(concept) else "concept", look))
+        return len(self.nodes) - 1
+
+    def _add_arrow(self, source: int, role: str, target: Target, look: Look, opens: bool) -> None:
+        if isinstance(target, str):
+            self.nodes.append(Node(target, "constant", look._replace(faults=())))
+            target, opens = len(self.nodes) - 1, True
+        self.arrows.append(Arrow(source, role, target, look, opens))
+
+    def _compare(self, graph: Graph, gold: Graph) -> None:
+        given, wanted = triples_of(graph), triples_of(gold)
+        mapping = align(given, wanted).mapping
+
+        def moved(triple: Triple) -> Triple:
+            return mapping[triple[0]], triple[1], mapping[triple[2]]
+
+        shared = set(wanted.items).intersection(map(moved, given.items))
+        for node, partner in enumerate(mapping):
+            if moved(given.items[node]) not in shared:
+                self._mark_extra(node, gold.concepts[partner] if partner >= 0 else None)
+        for index, triple in enumerate(edge_triples(graph)):
+            if moved(triple) not in shared:
+                arrow = self.arrows[index]
+                self.arrows[index] = arrow._replace(look=arrow.look._replace(standing="extra"))
+                if arrow.target >= len(graph.concepts):
+                    self._mark_extra(arrow.target, None)
+
+        drawn = {partner: node for node, partner in enumerate(mapping) if partner >= 0}
+        for node, concept in enumerate(gold.concepts):
+            if node not in drawn:
+                drawn[node] = self._add_node(concept, Look("missing"))
+        for (parent, role, target), triple in zip(gold.branches, edge_triples(gold), strict=True):
+            if triple not in shared:
+                end = drawn[target] if isinstance(target, int) else target
+                self._add_arrow(drawn[parent], role, end, Look("missing"), opens=False)
+        self.gold_root = drawn[0]
+
+    def _mark_extra(self, index: int, rival: str | None) -> None:
+        node = self.nodes[index]
+        self.nodes[index] = node._replace(look=node.look._replace(standing="extra"), rival=rival)

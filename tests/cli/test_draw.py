@@ -1,0 +1,58 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from amrtool import read, smatch
+from amrtool.checks.checker import Checker
+from amrtool.metrics.picture import Picture
+from tests.support import EXAMPLES, amrtool, data, shell
+
+GOLD = EXAMPLES / "gold.amr"
+
+
+def texts(path):
+    found = ElementTree.parse(path).findall(".//{*}text")
+    return [text.text.replace("\xa0", " ").strip() for text in found]
+
+
+def test_the_marks_add_up_to_the_smatch_counts():
+    given, wanted = (read(data(f"five-seeds/{name}.amr")[0]) for name in ("preds1", "gold"))
+    for record, gold, _ in zip(given, wanted, range(200), strict=False):
+        picture, counts = Picture(record, Checker(), gold.graph()), smatch(record, gold)
+        nodes = [node for node in picture.nodes if node.kind != "constant"]
+        missing = sum(part.look.standing == "missing" for part in [*nodes, *picture.arrows])
+        missing += sum(bool(node.rival) for node in nodes) + bool(picture.gold_root)
+        assert missing == counts.gold - counts.matched
+
+
+def test_every_label_of_several_graphs_is_in_the_image(tmp_path):
+    amrtool("draw", GOLD, "-o", tmp_path / "a.svg")
+    roles = [role for record in read(GOLD) for _, role, _ in record.graph().branches]
+    assert sorted(text for text in texts(tmp_path / "a.svg") if text[0] == ":") == sorted(roles)
+
+
+def test_labels_stay_text(tmp_path):
+    record = '# ::snt <b>&amp; \\N "q" \x1b[1m 小\n(a / <i>\\G :mod "x\\"] \\l")\n\n(b / broken'
+    done = amrtool("draw", "-o", tmp_path / "a.svg", stdin=record)
+    wanted = {'<b>&amp; \\N "q" \\x1b[1m 小', "<i>\\G", '"x\\"] \\l"'}
+    assert wanted <= set(texts(tmp_path / "a.svg"))
+    assert "<stdin>:4:1: syntax" in done.stderr
+    assert "\x1b" not in amrtool("draw", stdin=record).stdout
+
+
+def test_faults_differences_and_support_are_marked():
+    drawn = amrtool("draw", "preds2.amr", "--gold", GOLD, "--id", "demo.3", cwd=EXAMPLES).stdout
+    assert re.search(r"\+ :op1 .*! repeated-op .*bold", drawn)
+    assert re.search(r"− :op2 .*dashed", drawn)
+    assert drawn.count("subgraph") == 1
+    assert "(60%)" in shell("amrtool merge --support preds?.amr | amrtool draw", EXAMPLES).stdout
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF")])
+def test_images(suffix, start, tmp_path):
+    amrtool("draw", GOLD, "-o", path := tmp_path / f"a.{suffix}")
+    assert path.read_bytes().startswith(start)
+    assert "50 graphs" in amrtool("draw", "-o", path, stdin="(a / b)\n\n" * 51, status=2).stderr
+    assert "no record has" in amrtool("draw", GOLD, "--id", "x", "-o", path, status=2).stderr
+    assert path.read_bytes().startswith(start)
