@@ -10,6 +10,7 @@ from amrtool.cli import options
 from amrtool.cli.console import progress, say, show_notes
 from amrtool.cli.files import product, protect, protect_graphs, protect_inputs
 from amrtool.cli.settings import load_settings
+from amrtool.errors import AmrToolError
 from amrtool.words import count_of
 
 if TYPE_CHECKING:
@@ -35,6 +36,10 @@ def check(
     group_by: Annotated[
         str | None, Option(metavar="KEY", help="Give --stats by a metadata key, not by file.")
     ] = None,
+    consistency: Annotated[
+        bool,
+        Option("--consistency", help="List what is annotated in two ways, and repeated records."),
+    ] = False,
     profile: options.Profile = None,
     select: Annotated[
         list[str] | None,
@@ -95,6 +100,14 @@ def check(
     if explain:
         with product(output) as out:
             return _explain(explain, out)
+    if consistency:
+        from amrtool.cli.consistency import write_consistency
+
+        gating = strict or max_invalid or baseline or update_baseline
+        if emit or stats or shard or gating or format not in ("text", "jsonl"):
+            raise AmrToolError("--consistency is a report of its own, as text or jsonl")
+        with product(output) as out:
+            return write_consistency(out, files, format == "jsonl")
     given: dict[str, Any] = {
         "select": select,
         "ignore": ignore,

@@ -1,0 +1,45 @@
+"""The report of `check --consistency`."""
+
+import json
+from dataclasses import asdict
+from typing import IO
+
+from amrtool.checks.consistency import Concordance, Conflict, Kind
+from amrtool.cli.console import printable, say
+from amrtool.cli.files import sources
+from amrtool.words import count_of
+
+_TITLES: dict[Kind, tuple[str, str]] = {
+    "sentence": ("sentence", "with different graphs"),
+    "type": ("name", "with different types"),
+    "wiki": ("name", "with different :wiki"),
+    "repeat": ("record", "repeated"),
+}
+
+
+def write_consistency(out: IO[str], files: list[str] | None, as_json: bool) -> None:
+    concordance = Concordance()
+    for source in sources(files):
+        for problem in filter(None, map(concordance.add, source)):
+            say(problem)
+    totals = []
+    for kind, (noun, how) in _TITLES.items():
+        conflicts = list(concordance.conflicts(kind))
+        for conflict in conflicts:
+            out.write(_json(conflict) if as_json else _text(conflict, f"{noun} {how}"))
+        totals.append(f"{count_of(len(conflicts), noun)} {how}")
+    out.flush()
+    say(f"{count_of(concordance.graphs, 'graph')}: {', '.join(totals)}")
+
+
+def _json(conflict: Conflict) -> str:
+    readings = list(map(asdict, conflict.readings))
+    return json.dumps(conflict._asdict() | {"readings": readings}) + "\n"
+
+
+def _text(conflict: Conflict, title: str) -> str:
+    lines = [f"{title}: {conflict.subject}"]
+    for reading in conflict.readings:
+        places = ", ".join(reading.places) + ", ..." * (reading.count > len(reading.places))
+        lines.append("  ".join(filter(None, [f"{reading.count:6,}", reading.label, places])))
+    return "".join(printable(line) + "\n" for line in lines)
