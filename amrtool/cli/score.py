@@ -14,8 +14,11 @@ from amrtool.errors import AmrToolError
 
 def score(
     gold: Annotated[
-        list[str], Option(metavar="FILE", show_default=False, help="The reference graphs.")
-    ],
+        list[str] | None,
+        Option(
+            metavar="FILE", help="The reference graphs. Without them, give the files' agreement."
+        ),
+    ] = None,
     files: options.Files = None,
     format: Annotated[
         Literal["text", "json", "tsv", "markdown", "latex"],
@@ -24,6 +27,12 @@ def score(
     breakdown: Annotated[
         bool, Option("--breakdown", help="Add the eight subscores, and macro averages.")
     ] = False,
+    errors: Annotated[
+        bool, Option("--errors", help="Add each role's F1, and the commonest mistakes.")
+    ] = False,
+    group_by: Annotated[
+        str | None, Option(metavar="KEY", help="Add Smatch by a metadata key of gold, or by size.")
+    ] = None,
     common: Annotated[
         bool, Option("--common", help="Score only the sentences that every input has and can read.")
     ] = False,
@@ -92,9 +101,12 @@ def score(
     from amrtool.pipelines.score import ScoreOptions, run
 
     show_notes()
-    if per_graph and (diff or oracle or bootstrap or format in ("markdown", "latex")):
+    if per_graph and (
+        diff or oracle or bootstrap or errors or group_by or format in ("markdown", "latex")
+    ):
         raise AmrToolError(
-            "--per-graph comes as text, tsv or json, without --diff, --oracle or --bootstrap"
+            "--per-graph comes as text, tsv or json, "
+            "without --diff, --oracle, --bootstrap, --errors or --group-by"
         )
     if diff and format not in ("text", "json"):
         raise AmrToolError("--diff comes as --format text or json")
@@ -107,6 +119,8 @@ def score(
         protect(output, [html], "the table and the page would replace each other")
     settings = ScoreOptions(
         breakdown=breakdown,
+        errors=errors,
+        group_by=group_by,
         common=common,
         oracle=oracle,
         bootstrap=bootstrap,
@@ -124,6 +138,28 @@ def score(
         shard=shard,
         jobs=jobs,
     )
+
+    if not reference:
+        from amrtool.cli.score_agreement import write_agreement
+        from amrtool.pipelines import agreement
+
+        needs_gold = (
+            breakdown,
+            errors,
+            group_by,
+            common,
+            oracle,
+            bootstrap,
+            per_graph,
+            html,
+            shard,
+        )
+        if any(needs_gold) or fail_under is not None or solver != "exact":
+            raise AmrToolError(
+                "these options need --gold FILE; agreement takes --diff and --format"
+            )
+        with product(output) as out:
+            return write_agreement(out, agreement.run(sources(files), settings), format)
 
     inputs = sources(files, reference), source(reference)
     with product(output) as out, run(*inputs, settings) as (sentences, scores, report, lowest):

@@ -6,11 +6,12 @@ from importlib.resources import files
 from string import Template
 
 from amrtool.cli.score_details import heading
-from amrtool.cli.score_tables import Rows, narrow_tables, table_rows
+from amrtool.cli.score_mistakes import Rows, further_tables
+from amrtool.cli.score_tables import narrow_tables, table_rows
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.syntax import steps
 from amrtool.metrics.differences import Unmatched, Worst
-from amrtool.metrics.report import SIZE_BANDS, Report
+from amrtool.metrics.report import SIZE_NAMES, Report
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777")
 _WIDTH, _HEIGHT, _MARGIN = 520, 320, 56
@@ -19,7 +20,7 @@ _WIDTH, _HEIGHT, _MARGIN = 520, 320, 56
 def render_page(report: Report, worst: Worst) -> str:
     template = Template(files(__package__).joinpath("score_page.html").read_text("utf-8"))
     return template.substitute(
-        table="".join(map(_table, narrow_tables(table_rows(report)))),
+        table="".join(map(_table, [*narrow_tables(table_rows(report)), *further_tables(report)])),
         signature=escape(report.signature),
         plot=_plot(report),
         sizes=_table(_size_rows(report)),
@@ -35,11 +36,9 @@ def _table(rows: Rows) -> str:
 
 
 def _size_rows(report: Report) -> Rows:
-    bands, starts = sorted(report.sizes), (1, *(limit + 1 for limit in SIZE_BANDS))
-    names = [f"{start} to {end}" for start, end in zip(starts, SIZE_BANDS, strict=False)]
-    names.append(f"{starts[-1]} or more")
+    bands = sorted(report.sizes)
     return [
-        ["Nodes in gold", *(names[band] for band in bands)],
+        ["Nodes in gold", *(SIZE_NAMES[band] for band in bands)],
         ["Sentences", *(str(report.sizes[band]) for band in bands)],
         *([s.name, *(f"{s.by_size[band].f1:.2f}" for band in bands)] for s in report.systems),
     ]

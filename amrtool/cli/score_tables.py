@@ -1,12 +1,14 @@
 """The results table of `score`, in each of its formats."""
 
 import json
+import math
 import re
 from operator import add
 from typing import IO, Any
 
 from amrtool.cli.console import in_colour, printable
 from amrtool.cli.score_details import counts_json, difference_json, tsv_cell, write_differences
+from amrtool.cli.score_mistakes import Rows, further_tables, mistakes_json
 from amrtool.metrics.differences import Worst
 from amrtool.metrics.report import Report, SystemScore
 from amrtool.metrics.scoring import SMATCH
@@ -22,15 +24,21 @@ TITLES = {
     "reentrancies": "Reentrancies",
     "srl": "SRL",
 }
+_SCORES = {"Precision", "Recall", "Macro", *TITLES.values()}
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+_LATEX |= {"≤": r"$\le$", "→": r"$\to$"}
 _LATEX |= {mark: "\\" + mark for mark in "#$%&_{}"} | {mark: f"{{{mark}}}" for mark in "[]*"}
-
-Rows = list[list[str]]
 
 
 def _number(value: float | None) -> str:
     return "n/a" if value is None else f"{value:.2f}"
+
+
+def _p_value(value: float, samples: int) -> str:
+    """So many resamples can show nothing under a floor."""
+    floor = max(1 / (samples + 1), 0.001)
+    return f"{value:.3f}" if value > floor + 1e-12 else f"≤{math.ceil(1000 * floor) / 1000:.3f}"
 
 
 def table_rows(report: Report, full: bool = False) -> Rows:
@@ -55,7 +63,10 @@ def table_rows(report: Report, full: bool = False) -> Rows:
         columns["95% high"] = [_number(interval.high) for interval in intervals]
         if len(systems) > 1:
             columns["Lead"] = ["n/a", *(f"{each.difference:+.2f}" for each in intervals[1:])]
-            columns["p"] = ["n/a", *(f"{max(each.p_value, 0.001):.3f}" for each in intervals[1:])]
+            columns["p"] = [
+                "n/a",
+                *(_p_value(each.p_value, report.bootstrap) for each in intervals[1:]),
+            ]
     if subscores or full:
         columns["Macro"] = [_number(system.macro()) for system in systems]
     for metric in subscores:
@@ -73,17 +84,23 @@ def write_report(out: IO[str], report: Report, format: str, worst: Worst | None)
             for index in range(len(report.inputs)):
                 systems[index]["diff"] = list(map(difference_json, worst.of(index)))
         out.write(json.dumps({"signature": report.signature, "systems": systems}, indent=2) + "\n")
+        return
+    rows = table_rows(report, full=format == "tsv")
+    tables = narrow_tables(rows) if format == "text" else [rows]
+    write_tables(out, tables + further_tables(report), report.signature, format)
+    if worst:
+        write_differences(out, [system.name for system in report.inputs], worst)
+
+
+def write_tables(out: IO[str], tables: list[Rows], signature: str, format: str) -> None:
+    if format == "text":
+        _write_text(out, tables, signature)
     elif format == "tsv":
-        out.writelines(
-            "\t".join(map(tsv_cell, row)) + "\n" for row in table_rows(report, full=True)
-        )
-    elif format == "text":
-        _write_text(out, table_rows(report), report.signature)
-        if worst:
-            write_differences(out, [system.name for system in report.inputs], worst)
+        texts = ("".join("\t".join(map(tsv_cell, row)) + "\n" for row in rows) for rows in tables)
+        out.write("\n".join(texts))
     else:
         render = _markdown if format == "markdown" else _latex
-        out.write(render(table_rows(report), report.signature))
+        out.write("\n".join(render(rows, signature) for rows in tables))
 
 
 def _system_json(system: SystemScore) -> dict[str, Any]:
@@ -97,6 +114,10 @@ def _system_json(system: SystemScore) -> dict[str, Any]:
     fields["macro"] = {metric: system.macro(metric) for metric in system.counts}
     if len(system.counts) > 1:
         fields["unproven_by_metric"] = {metric: system.unproven[metric] for metric in system.counts}
+    if system.groups:
+        fields["groups"] = {group: counts_json(counts) for group, counts in system.groups.items()}
+    if system.mistakes:
+        fields["errors"] = mistakes_json(system.mistakes)
     if system.interval:
         fields["bootstrap"] = system.interval._asdict()
     return fields
@@ -110,12 +131,12 @@ def narrow_tables(rows: Rows) -> list[Rows]:
     return [[row[:cut] for row in rows], [[row[0], *row[cut:]] for row in rows]]
 
 
-def _write_text(out: IO[str], rows: Rows, signature: str) -> None:
+def _write_text(out: IO[str], tables: list[Rows], signature: str) -> None:
     """Loading rich's tables would take longer than scoring a hundred graphs."""
     from rich.cells import cell_len
 
     bold, dim, plain = ("\033[1m", "\033[2m", "\033[0m") if in_colour(out) else ("", "", "")
-    for table in narrow_tables(rows):
+    for table in tables:
         widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
         lines = []
         for row in table:
@@ -125,15 +146,28 @@ def _write_text(out: IO[str], rows: Rows, signature: str) -> None:
     out.write(f"{dim}{signature}{plain}\n")
 
 
+def _with_best(rows: Rows, bold: str) -> Rows:
+    """Wrap each score's best in `bold`, where there are systems to compare."""
+    columns = list(zip(*rows, strict=True))
+    for index, (title, *cells) in enumerate(columns):
+        scores = [cell for cell in cells if cell != "n/a"]
+        if title in _SCORES and len(scores) > 1 and rows[0][0] == "System":
+            best = max(scores, key=float)
+            columns[index] = (title, *(bold % cell if cell == best else cell for cell in cells))
+    return list(map(list, zip(*columns, strict=True)))
+
+
 def _markdown(rows: Rows, signature: str) -> str:
     lines = [[re.sub(r"[\\`*_\[\]<>|~&$@:]", r"\\\g<0>", cell) for cell in row] for row in rows]
+    lines = _with_best(lines, "**%s**")
     lines.insert(1, [":--", *["--:"] * (len(rows[0]) - 1)])
     return "".join(f"| {' | '.join(line)} |\n" for line in lines) + f"\n`{signature}`\n"
 
 
 def _latex(rows: Rows, signature: str) -> str:
     escapes = str.maketrans(_LATEX)
-    head, *body = (" & ".join(cell.translate(escapes) for cell in row) + r" \\" for row in rows)
+    cells = _with_best([[cell.translate(escapes) for cell in row] for row in rows], r"\textbf{%s}")
+    head, *body = (" & ".join(row) + r" \\" for row in cells)
     opening = rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}"
     lines = [
         f"% {signature}",

@@ -19,6 +19,11 @@ class Counts(NamedTuple):
         return self.predicted + self.gold > 0
 
     @property
+    def wrong(self) -> int:
+        """How many triples are missing or extra."""
+        return self.predicted + self.gold - 2 * self.matched
+
+    @property
     def precision(self) -> float:
         return 100 * self.matched / (self.predicted or 1)
 

@@ -21,7 +21,10 @@ class Unmatched(NamedTuple):
     edges: list[int]
 
     def in_words(self) -> list[str]:
-        """Return triples such as `(w / want-01) :ARG0 (b / boy)`."""
+        return list(dict.fromkeys(self.each_in_words()))
+
+    def each_in_words(self) -> list[str]:
+        """Return triples such as `(w / want-01) :ARG0 (b / boy)`, repeats included."""
 
         def show(end: int | str) -> str:
             graph = self.graph
@@ -29,7 +32,7 @@ class Unmatched(NamedTuple):
                 end if isinstance(end, str) else f"({graph.variables[end]} / {graph.concepts[end]})"
             )
 
-        edges = dict.fromkeys(self.graph.edges[index] for index in self.edges)
+        edges = (self.graph.edges[index] for index in self.edges)
         return [
             *([f"root {show(0)}"] if self.root else []),
             *map(show, self.nodes),
@@ -45,17 +48,17 @@ class Difference(NamedTuple):
 
 
 class Worst:
-    """Keeps, for each system, the imperfect sentences of lowest Smatch."""
+    """Keeps, for each system, the sentences with most wrong triples."""
 
     def __init__(self, pairing: Pairing, conventions: Conventions, size: int) -> None:
         self._pairing, self._conventions, self._size = pairing, conventions, size
-        self._heaps: list[list[tuple[float, int, SentenceScore]]] = [[] for _ in pairing.names]
+        self._heaps: list[list[tuple[int, int, SentenceScore]]] = [[] for _ in pairing.names]
 
     def add(self, sentence: SentenceScore) -> None:
         for heap, score in zip(self._heaps, sentence.systems, strict=True):
-            if score.smatch.f1 < 100 and score.smatch.applies:
+            if score.smatch.wrong > 0:
                 push = heapq.heappush if len(heap) < self._size else heapq.heappushpop
-                push(heap, (-score.smatch.f1, -sentence.number, sentence))
+                push(heap, (score.smatch.wrong, -sentence.number, sentence))
 
     def of(self, system: int) -> Iterator[Difference]:
         """Yield a system's differences from gold, worst first."""

@@ -1,15 +1,19 @@
 """Sum sentences' scores into each system's results."""
 
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from amrtool.metrics.counts import Counts
+from amrtool.metrics.mistakes import Mistakes
 from amrtool.metrics.scoring import SMATCH, GraphScore, Scorer, SentenceScore
 
 # Scores are also kept by the gold graph's size, in bands that end at these numbers of nodes.
 SIZE_BANDS = (5, 10, 15, 20, 30, 45)
+SIZE_NAMES = [f"{low + 1} to {high}" for low, high in pairwise((0, *SIZE_BANDS))]
+SIZE_NAMES.append(f"{SIZE_BANDS[-1] + 1} or more")
 
 
 class Interval(NamedTuple):
@@ -30,6 +34,8 @@ class SystemScore:
         self.counts = dict.fromkeys(metrics, Counts())
         self.unproven: Counter[str] = Counter()
         self.by_size: dict[int, Counts] = {}
+        self.groups = defaultdict[str, Counts](Counts)
+        self.mistakes: Mistakes | None = None
         self.has_wiki = False
         self.interval: Interval | None = None
         self.per_graph = array("i") if keep_graphs else None  # matched, then predicted plus gold
@@ -54,7 +60,12 @@ class SystemScore:
         """Return the mean F1 of the sentences to which a metric applies."""
         return self._f1_sums[metric] / count if (count := self._f1_counts[metric]) else None
 
-    def add(self, score: GraphScore, band: int) -> None:
+    def add(self, score: GraphScore, band: int, group: str | None) -> None:
+        if group:
+            self.groups[group] = self.groups[group].plus(score.smatch)
+        if score.mistakes:
+            self.mistakes = self.mistakes or Mistakes()
+            self.mistakes.update(score.mistakes)
         self.graphs += 1
         self.invalid += score.status in ("invalid", "unreadable")
         self.unreadable += score.status == "unreadable"
@@ -91,6 +102,7 @@ class Report:
         self.systems = [SystemScore(name, scorer.metrics, bootstrap > 0) for name in rows]
         self.gold_has_wiki = False
         self.sizes: Counter[int] = Counter()
+        self.groups: Counter[str] = Counter()
 
     def __repr__(self) -> str:
         return f"<Report {self.systems}>"
@@ -102,15 +114,21 @@ class Report:
     def add(self, sentence: SentenceScore) -> None:
         band = sum(sentence.gold_nodes > limit for limit in SIZE_BANDS)
         self.sizes[band] += 1
+        group = None
+        if key := self.scorer.group_by:
+            group = SIZE_NAMES[band] if key == "size" else sentence.group or "(none)"
+            self.groups[group] += 1
         self.gold_has_wiki |= sentence.gold_has_wiki
         for system, score in zip(self.systems, sentence.systems, strict=False):
-            system.add(score, band)
+            system.add(score, band, group)
         if self.oracle:
             parsed = [score for score in sentence.systems if not score.is_ensembled]
             best = max(parsed or sentence.systems, key=lambda score: score.smatch.f1)
-            self.systems[-1].add(best, band)
+            self.systems[-1].add(best, band, group)
 
     def finish(self) -> None:
+        if self.scorer.group_by == "size":
+            self.groups = Counter({SIZE_NAMES[band]: n for band, n in sorted(self.sizes.items())})
         if self.bootstrap and self.sizes:
             from amrtool.metrics.bootstrap import intervals
 

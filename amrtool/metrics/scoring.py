@@ -11,6 +11,7 @@ from amrtool.corpus.syntax import GraphError
 from amrtool.errors import AmrToolError
 from amrtool.metrics.conventions import Conventions, has_wiki
 from amrtool.metrics.counts import Counts
+from amrtool.metrics.mistakes import Mistakes
 from amrtool.metrics.solver import Aligner
 from amrtool.metrics.subscores import SUBSCORES, Bag
 from amrtool.metrics.triples import EMPTY, Triples, triples_of
@@ -28,6 +29,7 @@ class GraphScore(NamedTuple):
     alignment: dict[str, str]  # predicted variable to gold variable, on request
     is_ensembled: bool = False
     slack: int = 0  # how many more of Smatch's triples the best alignment might match
+    mistakes: Mistakes | None = None  # on request
 
     @property
     def smatch(self) -> Counts:
@@ -42,6 +44,7 @@ class SentenceScore(NamedTuple):
     gold_has_wiki: bool
     systems: list[GraphScore]
     gold_problem: str | None = None  # where gold cannot be read, nothing is scored
+    group: str | None = None  # gold's value for the key to group by
 
     @property
     def is_common(self) -> bool:
@@ -59,10 +62,13 @@ class Scorer:
         breakdown: bool = False,
         alignments: bool = False,
         seed: int = 0,
+        errors: bool = False,
+        group_by: str | None = None,
     ) -> None:
         self.conventions, self.checker = conventions, checker.errors_only()
         self.metrics = [SMATCH, *SUBSCORES] if breakdown else [SMATCH]
         self.alignments, self.seed = alignments, seed
+        self.errors, self.group_by = errors, group_by
 
     def __call__(self, group: Group) -> SentenceScore:
         assert group.gold
@@ -83,7 +89,8 @@ class Scorer:
             if record and ("::merged-by" in record.text or "::selected-by" in record.text):
                 score = score._replace(is_ensembled=True)
             systems.append(score)
-        return SentenceScore(*about, len(gold.concepts), has_wiki(gold), systems)
+        value = group.gold.metadata.get(self.group_by) if self.group_by else None
+        return SentenceScore(*about, len(gold.concepts), has_wiki(gold), systems, group=value)
 
     def _views(self, graph: Graph | None) -> list[Triples | Bag]:
         triples = triples_of(graph, self.conventions.root_concept) if graph else EMPTY
@@ -102,7 +109,7 @@ class Scorer:
             except GraphError as error:
                 status, problem = "unreadable", record.describe(error)
 
-        counts, unproven, alignment, slack = {}, [], {}, 0
+        counts, unproven, alignment, slack, mistakes = {}, [], {}, 0, None
         for metric, mine, theirs in zip(self.metrics, self._views(graph), wanted, strict=True):
             if isinstance(mine, Triples) and isinstance(theirs, Triples):
                 aligner = Aligner()
@@ -111,6 +118,7 @@ class Scorer:
                 unproven += [metric] * (not found.proven)
                 if metric == SMATCH:
                     slack = found.bound - found.matched
+                    mistakes = Mistakes.of(mine, theirs, found.mapping) if self.errors else None
                 if graph and self.alignments and metric == SMATCH:
                     pairs = zip(graph.variables, found.mapping, strict=True)
                     alignment = {name: gold.variables[node] for name, node in pairs if node >= 0}
@@ -125,7 +133,16 @@ class Scorer:
             counts[SMATCH], slack = official, 0
             unproven += [SMATCH] * (official.predicted > 0 and SMATCH not in unproven)
         wiki = graph is not None and has_wiki(graph)
-        return GraphScore(counts, status, tuple(unproven), problem, wiki, alignment, slack=slack)
+        return GraphScore(
+            counts,
+            status,
+            tuple(unproven),
+            problem,
+            wiki,
+            alignment,
+            slack=slack,
+            mistakes=mistakes,
+        )
 
     def _official(
         self, record: Record | None, graph: Graph | None, gold_record: Record, gold: Graph

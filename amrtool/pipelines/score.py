@@ -40,6 +40,8 @@ class ScoreOptions(PairingOptions):
     profile: Profile = "default"
     alignments: bool = False
     worst: int = 0
+    errors: bool = False
+    group_by: str | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -50,6 +52,11 @@ class ScoreOptions(PairingOptions):
         require_between("seed", self.seed, 0, 2**32 - 1)
         if self.solver == "official" and self.root_concept:
             raise AmrToolError("the smatch package has no --root-concept; use --solver exact")
+        if self.solver == "official" and self.errors:
+            raise AmrToolError("--errors needs --solver exact")
+
+    def conventions(self) -> Conventions:
+        return Conventions(self.solver, self.root_concept, self.ignore_wiki, self.reification)
 
     def checker(self) -> Checker:
         return Checker(self.profile, ignore=self.ignore, dialect=self.dialect)
@@ -66,11 +73,15 @@ class Scoring(NamedTuple):
 
 @contextmanager
 def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Iterator[Scoring]:
-    conventions = Conventions(
-        options.solver, options.root_concept, options.ignore_wiki, options.reification
-    )
+    conventions = options.conventions()
     scorer = Scorer(
-        conventions, options.checker(), options.breakdown, options.alignments, options.seed
+        conventions,
+        options.checker(),
+        options.breakdown,
+        options.alignments,
+        options.seed,
+        options.errors,
+        options.group_by,
     )
     with options.pairing(sources, gold) as pairing:
         report = Report(pairing.names, scorer, options.oracle, options.bootstrap, options.common)

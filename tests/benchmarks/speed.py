@@ -10,7 +10,7 @@ from pathlib import Path
 
 from amrtool.corpus.layout import format_graph
 from tests.benchmarks.timing import header, output, row, seconds
-from tests.support import DATA, random_graph, shuffled
+from tests.support import DATA, ROOT, random_graph, shuffled
 
 HERE = Path(__file__).parent
 GRAPHENE_IN_U = 50  # IBM's code is on no package index; this is its time on five-seeds
@@ -34,6 +34,7 @@ def prepare(folder):
     (folder / "empty.py").write_text(EMPTY_TYPER)
     output(
         f"""
+        python -m compileall -q {ROOT}/amrtool  # as an installer does
         cp {DATA}/five-seeds/*.amr . && cp {DATA}/figure2/gold.amr one.amr
         cp {DATA}/figure2/pred1.amr other.amr
         for n in $(seq 10); do cat preds?.amr; done > many.amr

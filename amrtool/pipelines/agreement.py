@@ -1,0 +1,112 @@
+"""Agreement among annotators, none of whom is gold."""
+
+import heapq
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import partial
+from itertools import combinations
+from typing import NamedTuple
+
+from amrtool.corpus.files import Source
+from amrtool.corpus.graph import Graph
+from amrtool.corpus.pairing import Group
+from amrtool.corpus.syntax import GraphError
+from amrtool.ensemble.panel import Candidate
+from amrtool.ensemble.vote.union import align_jointly
+from amrtool.errors import AmrToolError
+from amrtool.metrics.conventions import Conventions
+from amrtool.metrics.counts import Counts
+from amrtool.metrics.differences import Unmatched
+from amrtool.metrics.solver import Aligner, align
+from amrtool.metrics.triples import Triple, edge_triples, triples_of
+from amrtool.parallel import ordered_map
+from amrtool.pipelines.score import ScoreOptions
+
+_log = logging.getLogger(__name__)
+Pair = tuple[int, int]
+
+
+class Dispute(NamedTuple):
+    """`triples` are those that not everyone has, each with the annotators who do."""
+
+    id: str
+    sentence: str | None
+    triples: list[tuple[str, list[int]]]
+
+
+class Agreement(NamedTuple):
+    """`pairs` has those who share a sentence, and `shared` how many."""
+
+    names: list[str]
+    pairs: dict[Pair, Counts]
+    shared: Counter[Pair]
+    disputes: list[Dispute]
+    signature: str
+
+    @property
+    def mean(self) -> float:
+        return sum(counts.f1 for counts in self.pairs.values()) / len(self.pairs)
+
+
+def run(sources: Sequence[Source], options: ScoreOptions) -> Agreement:
+    conventions = options.conventions()
+    totals, shared, unproven = defaultdict[Pair, Counts](Counts), Counter[Pair](), 0
+    worst: list[tuple[int, int]] = []
+    with options.pairing(sources) as pairing:
+        compared = ordered_map(partial(_compare, conventions), pairing, options.jobs)
+        for row, (pairs, problems, doubts) in enumerate(compared):
+            for problem in problems:
+                _log.warning(f"{problem} (left out)")
+            for pair, counts in pairs.items():
+                totals[pair] = totals[pair].plus(counts)
+            shared.update(pairs.keys())
+            unproven += doubts
+            if options.worst and (wrong := sum(counts.wrong for counts in pairs.values())):
+                push = heapq.heappush if len(worst) < options.worst else heapq.heappushpop
+                push(worst, (wrong, -row))
+        if not totals:
+            raise AmrToolError("give --gold FILE, or for agreement files that share sentences")
+        disputes = [_dispute(conventions, pairing[-row]) for _, row in sorted(worst, reverse=True)]
+    signature = conventions.signature(unproven=unproven)
+    return Agreement(pairing.names, dict(sorted(totals.items())), shared, disputes, signature)
+
+
+def _graphs(conventions: Conventions, group: Group) -> tuple[dict[int, Graph], list[str]]:
+    graphs, problems = {}, []
+    for annotator, record in enumerate(group.candidates):
+        if record and not record.is_placeholder:
+            try:
+                graphs[annotator] = conventions.normalize(record.graph())
+            except GraphError as error:
+                problems.append(record.describe(error))
+    return graphs, problems
+
+
+def _compare(conventions: Conventions, group: Group) -> tuple[dict[Pair, Counts], list[str], int]:
+    """Return each pair's counts, the unreadable records, and how many alignments are unproven."""
+    graphs, problems = _graphs(conventions, group)
+    triples = {who: triples_of(graph, conventions.root_concept) for who, graph in graphs.items()}
+    pairs, unproven = {}, 0
+    for a, b in combinations(triples, 2):
+        found = align(triples[a], triples[b])
+        pairs[a, b] = Counts(found.matched, len(triples[a].items), len(triples[b].items))
+        unproven += not found.proven
+    return pairs, problems, unproven
+
+
+def _dispute(conventions: Conventions, group: Group) -> Dispute:
+    graphs, aligner = _graphs(conventions, group)[0], Aligner()
+    placements = align_jointly([(Candidate(graph, aligner), 1) for graph in graphs.values()])
+    holders, words = defaultdict[Triple, list[int]](list), dict[Triple, str]()
+    for (who, graph), (candidate, _, nodes) in zip(graphs.items(), placements, strict=True):
+        size, items = len(nodes), candidate.triples.items
+        triples = [items[size], *items[:size], *edge_triples(graph)]
+        everything = Unmatched(graph, True, [*range(size)], [*range(len(graph.edges))])
+        for (source, label, target), text in zip(triples, everything.each_in_words(), strict=True):
+            words.setdefault(triple := (nodes[source], label, nodes[target]), text)
+            if who not in holders[triple]:
+                holders[triple].append(who)
+    disputed = [(words[triple], own) for triple, own in holders.items() if len(own) < len(graphs)]
+    first = group.present[0]
+    return Dispute(first.id or str(first.number), group.sentence, disputed)

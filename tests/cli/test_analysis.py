@@ -1,0 +1,55 @@
+"""`score --errors`, `--group-by`, and agreement."""
+
+import json
+
+import pytest
+
+from tests.support import EXAMPLES, amrtool, data, write
+
+GOLD = "# ::id 1 ::genre a\n(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))\n\n# ::id 2\n(c / cat)\n"
+PARSED = (
+    "# ::id 1\n(w / want-01 :ARG0 (b / girl) :ARG2 (g / go-01 :ARG0 b))\n\n# ::id 2\n(c / cat)\n"
+)
+
+
+def scored(*arguments):
+    return json.loads(amrtool("score", "--format=json", *arguments).stdout)
+
+
+def test_confusions_and_groups(tmp_path):
+    arguments = "--gold", write(tmp_path / "g", GOLD), write(tmp_path / "p", PARSED), "--errors"
+    system = scored(*arguments, "--group-by=genre")["systems"][0]
+    errors = system["errors"]
+    assert (errors["right_roots"], errors["exact"]) == (2, 1)
+    for name, pair in {"role": (":ARG1", ":ARG2"), "concept": ("boy", "girl"), "sense": ("go-02", "go-01")}.items():  # fmt: skip
+        assert errors[f"{name}_confusions"] == [{"gold": pair[0], "predicted": pair[1], "count": 1}]
+    assert {group: counts["matched"] for group, counts in system["groups"].items()} == {"a": 4, "(none)": 2}  # fmt: skip
+    amrtool("score", *arguments, "--html", tmp_path / "page")
+    assert "go-02 → go-01" in (tmp_path / "page").read_text("utf-8")
+
+
+def test_roles_and_groups_add_up_to_smatch():
+    files = data("five-seeds/gold.amr")[0], data("five-seeds/preds1.amr")[0]
+    system = scored("--gold", *files, "--errors", "--group-by=size")["systems"][0]
+    for parts in system["errors"]["roles"], system["groups"]:
+        for key in ("matched", "predicted", "gold"):
+            assert sum(counts[key] for counts in parts.values()) == system["smatch"][key]
+
+
+def test_agreement_is_over_the_shared_sentences(tmp_path):
+    files = [write(tmp_path / n, text) for n, text in zip("abc", (GOLD, PARSED, GOLD.split("\n\n")[0]), strict=True)]  # fmt: skip
+    report = scored(*files, "--diff")
+    assert [(p["sentences"], p["smatch"]["matched"]) for p in report["pairs"]] == [(2, 6), (1, 7), (1, 4)]  # fmt: skip
+    assert report["mean"] == pytest.approx(100 * (6 / 9 + 1 + 4 / 7) / 3)
+    assert {"triple": "(b / girl)", "in": [str(files[1])]} in report["diff"][0]["triples"]
+    assert len(report["diff"][0]["triples"]) == 6
+    assert "--gold" in amrtool("score", files[0], status=2).stderr
+    assert "--gold" in amrtool("score", *files, "--fail-under=50", status=2).stderr
+
+
+def test_a_papers_table_has_the_best_in_bold():
+    arguments = "score", "--gold=gold.amr", "preds1.amr", "preds2.amr", "--format"
+    assert r"& 92.90 &" in (table := amrtool(*arguments, "latex", cwd=EXAMPLES).stdout)
+    assert r"& \textbf{93.51} & 1 &" in table
+    assert "≤0.010" in amrtool("score", "--gold=gold.amr", "preds1.amr", "gold.amr", "--bootstrap=99", cwd=EXAMPLES).stdout  # fmt: skip
+    assert "| **93.51** | 1 |" in amrtool(*arguments, "markdown", cwd=EXAMPLES).stdout
