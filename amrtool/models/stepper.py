@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import torch
-from transformers.modeling_outputs import BaseModelOutput
+from transformers.modeling_outputs import BaseModelOutput, Seq2SeqLMOutput
 
 from amrtool.models.checkpoint import Model
 
@@ -26,6 +26,10 @@ def can_stagger(model: Model) -> bool:
     """Whether rows can stand at different positions: where those are relative, or in a table."""
     positions = getattr(model.network.get_decoder(), "embed_positions", None)
     return positions is None or isinstance(positions, torch.nn.Embedding)
+
+
+# transformers renamed this in the course of version 5.
+_CACHE = "cache" if "cache" in Seq2SeqLMOutput.__annotations__ else "past_key_values"
 
 
 class Stepper:
@@ -54,10 +58,10 @@ class Stepper:
                 attention_mask=self._source_mask,
                 decoder_input_ids=tokens.to(self.device),
                 decoder_attention_mask=None if positions is None else (positions >= 0).long(),
-                past_key_values=self._cache,
+                **{_CACHE: self._cache},
                 use_cache=True,
             )
-        self._cache = output.past_key_values
+        self._cache = output[_CACHE]
         logits: torch.Tensor = output.logits
         return logits
 
