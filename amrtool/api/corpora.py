@@ -59,6 +59,8 @@ def score(
     *predictions: Corpus,
     gold: Corpus,
     breakdown: bool = False,
+    errors: bool = False,
+    group_by: str | None = None,
     common: bool = False,
     oracle: bool = False,
     bootstrap: int = 0,
@@ -78,6 +80,8 @@ def score(
     """Score systems against gold."""
     options = scoring.ScoreOptions(
         breakdown=breakdown,
+        errors=errors,
+        group_by=group_by,
         common=common,
         oracle=oracle,
         bootstrap=bootstrap,
