@@ -9,7 +9,7 @@ from amrtool.corpus.pairing import Pairing
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.scoring import GraphScore, SentenceScore
 from amrtool.metrics.solver import align
-from amrtool.metrics.triples import EMPTY, edge_triples, triples_of
+from amrtool.metrics.triples import EMPTY, edge_triples, overlay, triples_of
 
 
 class Unmatched(NamedTuple):
@@ -78,9 +78,7 @@ def _compare(
 ) -> tuple[Unmatched, Unmatched | None]:
     wanted = triples_of(gold, root_concept)
     given = triples_of(graph, root_concept) if graph else EMPTY
-    mapping = align(given, wanted).mapping
-    moved = {(s, label, t): (mapping[s], label, mapping[t]) for s, label, t in given.items}
-    shared = set(moved.values()) & set(wanted.items)
+    moved, shared = overlay(given, wanted, align(given, wanted).mapping)
 
     def unmatched(graph: Graph, is_gold: bool) -> Unmatched:
         nodes = len(graph.concepts)

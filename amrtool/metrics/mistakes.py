@@ -5,7 +5,7 @@ from typing import Literal
 
 from amrtool.corpus.graph import lemma
 from amrtool.metrics.counts import Counts
-from amrtool.metrics.triples import INSTANCE, TOP, Triple, Triples
+from amrtool.metrics.triples import INSTANCE, TOP, Triple, Triples, overlay
 
 Listing = Literal["role_confusions", "concept_confusions", "sense_confusions", "missing", "extra"]
 
@@ -33,8 +33,7 @@ class Mistakes:
     @classmethod
     def of(cls, given: Triples, wanted: Triples, mapping: list[int]) -> "Mistakes":
         self = cls()
-        moved = {(s, label, t): (mapping[s], label, mapping[t]) for s, label, t in given.items}
-        shared = set(wanted.items).intersection(moved.values())
+        moved, shared = overlay(given, wanted, mapping)
         self.matched.update(map(_role, shared))
         self.predicted.update(map(_role, given.items))
         self.gold.update(map(_role, wanted.items))

@@ -8,7 +8,7 @@ from amrtool.corpus.graph import Graph, Target, is_predicate
 from amrtool.corpus.record import Record
 from amrtool.corpus.support import INSTANCE_ROLE
 from amrtool.metrics.solver import align
-from amrtool.metrics.triples import Triple, edge_triples, triples_of
+from amrtool.metrics.triples import edge_triples, overlay, triples_of
 
 Kind = Literal["predicate", "concept", "constant"]
 Standing = Literal["matched", "extra", "missing"]
@@ -78,16 +78,12 @@ class Picture:
     def _compare(self, graph: Graph, gold: Graph) -> None:
         given, wanted = triples_of(graph), triples_of(gold)
         mapping = align(given, wanted).mapping
-
-        def moved(triple: Triple) -> Triple:
-            return mapping[triple[0]], triple[1], mapping[triple[2]]
-
-        shared = set(wanted.items).intersection(map(moved, given.items))
+        moved, shared = overlay(given, wanted, mapping)
         for node, partner in enumerate(mapping):
-            if moved(given.items[node]) not in shared:
+            if moved[given.items[node]] not in shared:
                 self._mark_extra(node, gold.concepts[partner] if partner >= 0 else None)
         for index, triple in enumerate(edge_triples(graph)):
-            if moved(triple) not in shared:
+            if moved[triple] not in shared:
                 arrow = self.arrows[index]
                 self.arrows[index] = arrow._replace(look=arrow.look._replace(standing="extra"))
                 if arrow.target >= len(graph.concepts):
