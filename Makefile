@@ -23,7 +23,7 @@ test-oldest:
 	$(PYTHON) -m venv --clear .venv/oldest
 	grep -oE '"[a-z]+>=[0-9.]+' pyproject.toml | tr -d '"' | sed 's/>=/==/' > .venv/oldest/bounds.txt
 	echo click==8.2.1 >> .venv/oldest/bounds.txt  # of that typer's time
-	.venv/oldest/bin/pip install -q -c .venv/oldest/bounds.txt -e ".[draw,models,voter,dev]"
+	.venv/oldest/bin/pip install -q -c .venv/oldest/bounds.txt -e ".[draw,models,voter,wwlk,dev]"
 	PATH="$(CURDIR)/.venv/oldest/bin:$$PATH" XDG_CACHE_HOME="$(CURDIR)/.venv/oldest/cache" \
 		.venv/oldest/bin/pytest -q -n auto --maxprocesses 4 --dist loadfile
 
@@ -44,5 +44,5 @@ benchmarks: .venv/all
 	touch $@
 
 .venv/all: .venv/core
-	"$(BIN)/pip" install -q torch==2.13.0 -e ".[draw,models,voter,dev]"
+	"$(BIN)/pip" install -q torch==2.13.0 -e ".[draw,models,voter,wwlk,dev]"
 	touch $@

@@ -6,7 +6,7 @@ import numpy as np
 
 
 def intervals(
-    systems: Sequence[Sequence[int]], samples: int, seed: int
+    systems: Sequence[Sequence[float]], samples: int, seed: int
 ) -> list[tuple[float, float, float, float]]:
     """Return each system's 95% interval of F1, its lead over the first, and that lead's p-value.
 
@@ -14,7 +14,7 @@ def intervals(
     systems are resampled together. The test is two-sided: p is how often the resampled lead strays
     from the real one by at least the real one's size.
     """
-    counts = np.array(systems, dtype=np.int64).reshape(len(systems), -1, 2)
+    counts = np.array(systems, dtype=np.float64).reshape(len(systems), -1, 2)
     sentences, random = counts.shape[1], np.random.default_rng(seed)
     draws = (random.integers(sentences, size=sentences) for _ in range(samples))
     totals = np.array(

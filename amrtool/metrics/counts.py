@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 
 class Counts(NamedTuple):
-    """Scores run from 0 to 100."""
+    """Scores run from 0 to 100. `matched` is whole, except in soft metrics."""
 
-    matched: int = 0
+    matched: float = 0
     predicted: int = 0
     gold: int = 0
 
@@ -19,7 +19,7 @@ class Counts(NamedTuple):
         return self.predicted + self.gold > 0
 
     @property
-    def wrong(self) -> int:
+    def wrong(self) -> float:
         """How many triples are missing or extra."""
         return self.predicted + self.gold - 2 * self.matched
 

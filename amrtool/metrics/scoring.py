@@ -1,6 +1,7 @@
 """Score one sentence's predictions against its gold graph."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from typing import Literal, NamedTuple, Protocol
 
 from amrtool.checks.checker import Checker
 from amrtool.corpus.graph import Graph
@@ -18,6 +19,13 @@ from amrtool.metrics.triples import EMPTY, Triples, triples_of
 
 SMATCH = "smatch"
 Status = Literal["valid", "invalid", "unreadable", "missing"]
+
+
+class SoftMetric(Protocol):
+    settings: str  # for the signature
+
+    def __call__(self, graph: Graph | None, gold: Graph | None) -> tuple[Counts, bool]:
+        """Return the counts, and whether they are proven best."""
 
 
 class GraphScore(NamedTuple):
@@ -64,9 +72,11 @@ class Scorer:
         seed: int = 0,
         errors: bool = False,
         group_by: str | None = None,
+        soft: Mapping[str, SoftMetric] = {},
     ) -> None:
         self.conventions, self.checker = conventions, checker.errors_only()
-        self.metrics = [SMATCH, *SUBSCORES] if breakdown else [SMATCH]
+        self.subscores, self.soft = list(SUBSCORES) if breakdown else [], soft
+        self.metrics = [SMATCH, *self.subscores, *soft]
         self.alignments, self.seed = alignments, seed
         self.errors, self.group_by = errors, group_by
 
@@ -94,7 +104,7 @@ class Scorer:
 
     def _views(self, graph: Graph | None) -> list[Triples | Bag]:
         triples = triples_of(graph, self.conventions.root_concept) if graph else EMPTY
-        return [triples, *(SUBSCORES[name](triples) for name in self.metrics[1:])]
+        return [triples, *(SUBSCORES[name](triples) for name in self.subscores)]
 
     def _score(
         self, record: Record | None, gold_record: Record, gold: Graph, wanted: list[Triples | Bag]
@@ -110,7 +120,7 @@ class Scorer:
                 status, problem = "unreadable", record.describe(error)
 
         counts, unproven, alignment, slack, mistakes = {}, [], {}, 0, None
-        for metric, mine, theirs in zip(self.metrics, self._views(graph), wanted, strict=True):
+        for metric, mine, theirs in zip(self.metrics, self._views(graph), wanted, strict=False):
             if isinstance(mine, Triples) and isinstance(theirs, Triples):
                 aligner = Aligner()
                 found = aligner.align(aligner.encode(mine), aligner.encode(theirs))
@@ -124,6 +134,9 @@ class Scorer:
                     alignment = {name: gold.variables[node] for name, node in pairs if node >= 0}
             elif not isinstance(mine, Triples) and not isinstance(theirs, Triples):
                 counts[metric] = Counts((mine & theirs).total(), mine.total(), theirs.total())
+        for metric, measure in self.soft.items():
+            counts[metric], proven = measure(graph, None if gold_record.is_placeholder else gold)
+            unproven += [metric] * (not proven)
 
         if self.conventions.solver == "official":
             official = self._official(record, graph, gold_record, gold)

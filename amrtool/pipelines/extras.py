@@ -8,11 +8,16 @@ _EXTRAS = {
     "models": ("torch", "transformers", "accelerate"),
     "voter": ("lightgbm",),
     "draw": ("pygraphviz",),
+    "wwlk": ("ot", "threadpoolctl"),
 }
 
 
+def missing_of(extra: str) -> list[str]:
+    return [name for name in _EXTRAS[extra] if not find_spec(name)]
+
+
 def require_extra(extra: str) -> None:
-    if missing := [name for name in _EXTRAS[extra] if not find_spec(name)]:
+    if missing := missing_of(extra):
         raise AmrToolError(
             f"this needs {', '.join(missing)}; in amrtool's folder, run: pip install '.[{extra}]'"
         )

@@ -76,6 +76,12 @@ def main(folder):
         "1 U",
         u,
     )
+    smatch, soft = (
+        timed(f"{score} preds1.amr"),
+        f"{score} preds1.amr --vectors {DATA}/vectors/*.txt",
+    )
+    compare("score with S2match, one file", f"{soft} --metrics s2match", "Smatch alone", smatch)
+    compare("score with WWLK, one file", f"{soft} --metrics wwlk", "1 U", u)
     compare("score, one pair", pair, "smatch.py", timed("smatch.py -f other.amr one.amr"))
     compare(
         "score, 500 nodes against a shuffled copy", "amrtool score --gold large.amr shuffled.amr"

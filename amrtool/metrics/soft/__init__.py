@@ -1,0 +1,1 @@
+"""Metrics that give credit for similar words, from word vectors."""
