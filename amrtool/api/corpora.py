@@ -1,6 +1,7 @@
 """The commands' work. A corpus is a file's name, PENMAN text, a graph or an iterable of graphs."""
 
 import logging
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 
@@ -8,6 +9,7 @@ from amrtool.checks.checker import Finding
 from amrtool.checks.dialect import STANDARD, Dialect
 from amrtool.choices import (
     MergeMethod,
+    Metric,
     PairBy,
     Precision,
     Profile,
@@ -61,6 +63,8 @@ def score(
     breakdown: bool = False,
     errors: bool = False,
     group_by: str | None = None,
+    metrics: Sequence[Metric] = (),
+    vectors: FileName | None = None,
     common: bool = False,
     oracle: bool = False,
     bootstrap: int = 0,
@@ -82,6 +86,8 @@ def score(
         breakdown=breakdown,
         errors=errors,
         group_by=group_by,
+        metrics=metrics,
+        vectors=os.fspath(vectors) if vectors else None,
         common=common,
         oracle=oracle,
         bootstrap=bootstrap,

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from amrtool.pipelines.draw import Figure
 
 _IMAGES = (".svg", ".png", ".pdf")
-_MAX_FIGURES, _MAX_NODES = 50, 3000  # in one image
 
 
 def draw(
@@ -74,19 +73,16 @@ def _reported(figures: Iterator["Figure"]) -> Iterator["Figure"]:
 
 
 def _write_image(figures: Iterator["Figure"], output: str) -> None:
-    from amrtool.cli.dot import dot
+    from amrtool.cli.image import MAX_FIGURES, MAX_NODES, fits, render
     from amrtool.corpus.writing import atomic_bytes
     from amrtool.pipelines.extras import require_extra
 
     require_extra("draw")
-    import pygraphviz
-
-    few = list(islice(figures, _MAX_FIGURES + 1))
-    if len(few) > _MAX_FIGURES or sum(len(f.picture.nodes) for f in few if f.picture) > _MAX_NODES:
+    few = list(islice(figures, MAX_FIGURES + 1))
+    if not fits(few):
         raise AmrToolError(
-            f"an image holds {_MAX_FIGURES} graphs and {_MAX_NODES:,} nodes at most; "
+            f"an image holds {MAX_FIGURES} graphs and {MAX_NODES:,} nodes at most; "
             "choose some with --id or grep, or write DOT"
         )
-    graph = pygraphviz.AGraph(string="".join(dot(few)))
     with atomic_bytes(output) as stream:
-        stream.write(graph.draw(format=Path(output).suffix[1:].lower(), prog="dot"))
+        stream.write(render(few, Path(output).suffix[1:].lower()))

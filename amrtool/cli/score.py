@@ -33,6 +33,16 @@ def score(
     group_by: Annotated[
         str | None, Option(metavar="KEY", help="Add Smatch by a metadata key of gold, or by size.")
     ] = None,
+    metrics: Annotated[
+        str, Option(metavar="LIST", show_default=False, help="Add s2match, wwlk or s2match,wwlk.")
+    ] = "",
+    vectors: Annotated[
+        str | None, Option(metavar="FILE", help="Word vectors for --metrics, in GloVe's format.")
+    ] = None,
+    columns: Annotated[
+        str,
+        Option(metavar="LIST", show_default=False, help="The table's columns: smatch,invalid,..."),
+    ] = "",
     common: Annotated[
         bool, Option("--common", help="Score only the sentences that every input has and can read.")
     ] = False,
@@ -59,6 +69,13 @@ def score(
     worst: Annotated[
         int, Option(min=1, metavar="N", help="How many sentences --diff and --html show.")
     ] = 10,
+    every: Annotated[
+        bool, Option("--all", help="Show every sentence that differs, in place of the worst.")
+    ] = False,
+    ids: Annotated[
+        list[str] | None,
+        Option("--id", metavar="ID", help="Show this sentence, not the worst. May be repeated."),
+    ] = None,
     html: Annotated[
         str | None, Option(metavar="FILE", help="Also write a self-contained report page.")
     ] = None,
@@ -101,6 +118,9 @@ def score(
     from amrtool.pipelines.score import ScoreOptions, run
 
     show_notes()
+    diff = diff or (bool(every or ids) and not html)
+    if columns and (per_graph or format == "json"):
+        raise AmrToolError("--columns is for tables, not for json or --per-graph")
     if per_graph and (
         diff or oracle or bootstrap or errors or group_by or format in ("markdown", "latex")
     ):
@@ -115,6 +135,7 @@ def score(
     reference = only("gold", gold) or ""
     for report_path in (output, html) if html else (output,):
         protect_graphs(report_path, [reference, *(files or "-")], "name a file for it")
+        protect(report_path, [vectors] if vectors else [], "the report would replace the vectors")
     if html:
         protect(output, [html], "the table and the page would replace each other")
     settings = ScoreOptions(
@@ -131,7 +152,10 @@ def score(
         reification=reification,
         profile=profile or "default",
         alignments=per_graph and format == "json",
-        worst=worst if diff or html else 0,
+        worst=None if every else worst if diff or html else 0,
+        ids=ids or (),
+        metrics=_listed(metrics),
+        vectors=vectors,
         **rule_settings(ignore),
         pair_by=pair_by,
         systems=systems,
@@ -153,6 +177,8 @@ def score(
             per_graph,
             html,
             shard,
+            vectors,
+            columns,
         )
         if any(needs_gold) or fail_under is not None or solver != "exact":
             raise AmrToolError(
@@ -163,18 +189,19 @@ def score(
 
     inputs = sources(files, reference), source(reference)
     with product(output) as out, run(*inputs, settings) as (sentences, scores, report, lowest):
+        chosen = score_tables.choose_columns(report, _listed(columns))
         if per_graph and format == "tsv" and (shard or "1/").startswith("1/"):
             out.write(score_details.per_graph_header(report.scorer.metrics))
         for sentence in progress(scores, "scoring", sentences, out if per_graph else None):
             if per_graph:
                 out.write(score_details.per_graph_lines(sentence, report.names, format))
         if not per_graph:
-            score_tables.write_report(out, report, format, lowest if diff else None)
+            score_tables.write_report(out, report, format, lowest if diff else None, chosen)
         if html:
             from amrtool.cli.score_page import render_page
 
             with product(html) as page:
-                page.write(render_page(report, lowest))
+                page.write(render_page(report, lowest, chosen))
         out.flush()
     if per_graph or format == "tsv":
         say(report.signature)
@@ -182,3 +209,7 @@ def score(
     for system in failing:
         say(f"{system.name}: Smatch {system.smatch.f1:.4f} is under {fail_under:g}")
     raise typer.Exit(1 if failing else 0)
+
+
+def _listed(text: str) -> list[str]:
+    return text.lower().replace(",", " ").split()

@@ -7,13 +7,14 @@ from amrtool.cli.console import printable
 from amrtool.cli.score_details import counts_json
 from amrtool.cli.score_tables import write_tables
 from amrtool.pipelines.agreement import Agreement
+from amrtool.words import short_names
 
 
 def write_agreement(out: IO[str], agreement: Agreement, format: str) -> None:
     if format == "json":
         out.write(json.dumps(_json(agreement), indent=2) + "\n")
         return
-    names = list(map(printable, agreement.names))
+    names = list(map(printable, short_names(agreement.names)))
     rows = [["Pair", "Sentences", "Smatch"]]
     for (a, b), counts in agreement.pairs.items():
         rows.append([f"{names[a]} and {names[b]}", str(agreement.shared[a, b]), f"{counts.f1:.2f}"])

@@ -18,6 +18,11 @@ def counts_json(counts: Counts) -> dict[str, float | None]:
     return counts._asdict() | (scores if counts.applies else dict.fromkeys(scores))
 
 
+def scores_json(scores: dict[str, Counts]) -> dict[str, Any]:
+    """WWLK counts no triples, so it is one number."""
+    return {name: c.f1 if name == "wwlk" else counts_json(c) for name, c in scores.items()}
+
+
 def _about(sentence: SentenceScore) -> dict[str, Any]:
     return {"record": sentence.number, "id": sentence.id, "sentence": sentence.sentence}
 
@@ -33,7 +38,7 @@ def per_graph_lines(sentence: SentenceScore, names: Sequence[str], format: str) 
         if format == "json":
             fields = {"system": name, **_about(sentence), "status": graph.status}
             fields["proven"] = SMATCH not in graph.unproven
-            fields |= {metric: counts_json(counts) for metric, counts in graph.counts.items()}
+            fields |= scores_json(graph.counts)
             lines.append(json.dumps(fields | {"alignment": graph.alignment}))
             continue
         scores = (f"{c.f1:.2f}" if c.applies else "n/a" for c in graph.counts.values())

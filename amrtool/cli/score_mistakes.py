@@ -5,7 +5,7 @@ from typing import Any
 from amrtool.cli.console import printable
 from amrtool.cli.score_details import counts_json
 from amrtool.metrics.mistakes import Listing, Mistakes
-from amrtool.metrics.report import Report, SystemScore
+from amrtool.metrics.report import Report
 
 Rows = list[list[str]]
 _SHOWN, _IN_JSON = 10, 100  # entries of each listing
@@ -33,23 +33,23 @@ def mistakes_json(mistakes: Mistakes) -> dict[str, Any]:
 def further_tables(report: Report) -> list[Rows]:
     """Return the tables that follow the main one."""
     tables = [_groups(report)] if report.groups else []
-    for system in report.inputs:
+    for name, system in zip(report.short_names, report.inputs, strict=False):
         if system.mistakes:
-            tables += _mistakes(system, system.mistakes)
+            tables += _mistakes(name, system.graphs, system.mistakes)
     return [[list(map(printable, row)) for row in table] for table in tables]
 
 
 def _groups(report: Report) -> Rows:
-    rows = [[report.scorer.group_by or "", "Graphs", *(system.name for system in report.systems)]]
+    rows = [[report.scorer.group_by or "", "Graphs", *report.short_names]]
     for group, size in report.groups.items():
         rows.append([group, str(size), *(f"{s.groups[group].f1:.2f}" for s in report.systems)])
     return rows
 
 
-def _mistakes(system: SystemScore, mistakes: Mistakes) -> list[Rows]:
-    whole = [[system.name, "Graphs", "%"]]
+def _mistakes(system: str, graphs: int, mistakes: Mistakes) -> list[Rows]:
+    whole = [[system, "Graphs", "%"]]
     for title, count in ("Right root concept", mistakes.right_roots), ("Exact", mistakes.exact):
-        whole.append([title, str(count), f"{100 * count / (system.graphs or 1):.2f}"])
+        whole.append([title, str(count), f"{100 * count / (graphs or 1):.2f}"])
     roles = [["Role", "Gold", "Predicted", "Matched", "F1"]]
     for role, counts in mistakes.roles().items():
         roles.append([role, *map(str, reversed(counts)), f"{counts.f1:.2f}"])

@@ -1,26 +1,33 @@
 """The page of `score --html`: self-contained, with no script."""
 
-from collections.abc import Iterator
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
 from html import escape
 from importlib.resources import files
 from string import Template
 
+from amrtool.cli.image import MAX_FIGURES, fits, render
 from amrtool.cli.score_details import heading
 from amrtool.cli.score_mistakes import Rows, further_tables
-from amrtool.cli.score_tables import narrow_tables, table_rows
+from amrtool.cli.score_tables import Column, main_tables
 from amrtool.corpus.layout import format_graph
+from amrtool.corpus.record import Record
 from amrtool.corpus.syntax import steps
-from amrtool.metrics.differences import Unmatched, Worst
+from amrtool.metrics.differences import Difference, Unmatched, Worst
+from amrtool.metrics.picture import Picture
 from amrtool.metrics.report import SIZE_NAMES, Report
+from amrtool.pipelines.draw import Figure
+from amrtool.pipelines.extras import missing_of
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777")
 _WIDTH, _HEIGHT, _MARGIN = 520, 320, 56
+_DRAWN_NODES = 300  # a larger drawing cannot be read
 
 
-def render_page(report: Report, worst: Worst) -> str:
+def render_page(report: Report, worst: Worst, columns: Sequence[Column]) -> str:
     template = Template(files(__package__).joinpath("score_page.html").read_text("utf-8"))
     return template.substitute(
-        table="".join(map(_table, [*narrow_tables(table_rows(report)), *further_tables(report)])),
+        table="".join(map(_table, [*main_tables(report, columns), *further_tables(report)])),
         signature=escape(report.signature),
         plot=_plot(report),
         sizes=_table(_size_rows(report)),
@@ -40,7 +47,10 @@ def _size_rows(report: Report) -> Rows:
     return [
         ["Nodes in gold", *(SIZE_NAMES[band] for band in bands)],
         ["Sentences", *(str(report.sizes[band]) for band in bands)],
-        *([s.name, *(f"{s.by_size[band].f1:.2f}" for band in bands)] for s in report.systems),
+        *(
+            [name, *(f"{system.by_size[band].f1:.2f}" for band in bands)]
+            for name, system in zip(report.short_names, report.systems, strict=True)
+        ),
     ]
 
 
@@ -68,22 +78,22 @@ def _plot(report: Report) -> str:
     shapes.append(f'<text x="{(x0 + x1) // 2}" y="{y0 + 42}">Invalid graphs</text>')
     shapes.append(f'<text transform="translate(14 {(y0 + y1) // 2}) rotate(-90)">Smatch</text>')
     legend = []
-    for index, (system, point) in enumerate(zip(report.systems, points, strict=True)):
+    for index, (name, point) in enumerate(zip(report.short_names, points, strict=True)):
         (x, y), colour = at(*point), _COLOURS[index % len(_COLOURS)]
-        title = f"<title>{escape(system.name)}</title>"
+        title = f"<title>{escape(name)}</title>"
         shapes.append(f'<circle cx="{x}" cy="{y}" r="9" fill="{colour}">{title}</circle>')
         shapes.append(f'<text class="dot" x="{x}" y="{y + 4}">{index + 1}</text>')
-        legend.append(f'<li><b style="color:{colour}">●</b> {escape(system.name)}</li>')
+        legend.append(f'<li><b style="color:{colour}">●</b> {escape(name)}</li>')
     label = 'role="img" aria-label="Smatch against the share of invalid graphs"'
     svg = f'<svg {label} viewBox="0 0 {_WIDTH} {_HEIGHT}">{"".join(shapes)}</svg>'
     return f"{svg}<ol>{''.join(legend)}</ol>"
 
 
 def _worst_sections(report: Report, worst: Worst) -> Iterator[str]:
-    for index, system in enumerate(report.inputs):
-        yield f"<details{' open' * (index == 0)}><summary>{escape(system.name)}</summary>"
+    for index, name in enumerate(report.short_names[: len(report.inputs)]):
+        yield f"<details{' open' * (index == 0)}><summary>{escape(name)}</summary>"
         differences = list(worst.of(index))
-        for difference in differences:
+        for place, difference in enumerate(differences):
             score, extra = difference.score, difference.extra
             gold = _marked(difference.missing, "del")
             predicted = _marked(extra, "ins") if extra else escape(score.problem or "missing")
@@ -91,9 +101,23 @@ def _worst_sections(report: Report, worst: Worst) -> Iterator[str]:
                 f"<article><h3>{escape(heading(difference))}</h3>"
                 f'<p class="sentence" dir="auto">{escape(difference.sentence.sentence or "")}</p>'
                 f'<div class="pair"><div><h4>Gold</h4><pre>{gold}</pre>'
-                f"</div><div><h4>Prediction</h4><pre>{predicted}</pre></div></div></article>"
+                f"</div><div><h4>Prediction</h4><pre>{predicted}</pre></div></div>"
+                f"{_drawing(difference, report) if place < MAX_FIGURES else ''}</article>"
             )
         yield "<p>Every graph matches its gold.</p>" * (not differences) + "</details>"
+
+
+def _drawing(difference: Difference, report: Report) -> str:
+    """As an image, a drawing can hold nothing that runs."""
+    if missing_of("draw") or not difference.extra:
+        return ""
+    record = Record.of({}, format_graph(difference.extra.graph))
+    root_concept = report.scorer.conventions.root_concept
+    picture = Picture(record, report.scorer.checker, difference.missing.graph, root_concept)
+    if not fits(figures := [Figure(None, None, picture)], _DRAWN_NODES):
+        return ""
+    source = "data:image/svg+xml;base64," + b64encode(render(figures, "svg")).decode()
+    return f'<div class="wide"><img alt="The prediction drawn over gold" src="{source}"></div>'
 
 
 def _marked(unmatched: Unmatched, tag: str) -> str:

@@ -3,14 +3,23 @@
 import json
 import math
 import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from operator import add
 from typing import IO, Any
 
 from amrtool.cli.console import in_colour, printable
-from amrtool.cli.score_details import counts_json, difference_json, tsv_cell, write_differences
+from amrtool.cli.score_details import (
+    counts_json,
+    difference_json,
+    scores_json,
+    tsv_cell,
+    write_differences,
+)
 from amrtool.cli.score_mistakes import Rows, further_tables, mistakes_json
+from amrtool.errors import AmrToolError
 from amrtool.metrics.differences import Worst
-from amrtool.metrics.report import Report, SystemScore
+from amrtool.metrics.report import Interval, Report, SystemScore
 from amrtool.metrics.scoring import SMATCH
 
 TITLES = {
@@ -23,7 +32,10 @@ TITLES = {
     "wikification": "Wiki",
     "reentrancies": "Reentrancies",
     "srl": "SRL",
+    "s2match": "S2match",
+    "wwlk": "WWLK",
 }
+Column = tuple[str, Callable[[SystemScore], str]]  # a title, and what gives a system's cell
 _SCORES = {"Precision", "Recall", "Macro", *TITLES.values()}
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
@@ -41,43 +53,94 @@ def _p_value(value: float, samples: int) -> str:
     return f"{value:.3f}" if value > floor + 1e-12 else f"≤{math.ceil(1000 * floor) / 1000:.3f}"
 
 
-def table_rows(report: Report, full: bool = False) -> Rows:
-    """Return the titles and a row for each system. Only `full` has the columns of all 0."""
-    systems, subscores = report.systems, report.scorer.metrics[1:]
-    columns = {
-        "System": [printable(system.name) for system in systems],
-        "Precision": [_number(system.smatch.precision) for system in systems],
-        "Recall": [_number(system.smatch.recall) for system in systems],
-        "Smatch": [_number(system.smatch.f1) for system in systems],
-        "Invalid": [str(system.invalid) for system in systems],
-        "Graphs": [str(system.graphs) for system in systems],
-        "Unreadable": [str(system.unreadable) for system in systems],
-        "Missing": [str(system.missing) for system in systems],
-        "Unproven": [str(system.unproven.total()) for system in systems],
+def _columns(report: Report) -> dict[str, Column]:
+    """Return every column that the report has, by key."""
+    columns: dict[str, Column] = {
+        "precision": ("Precision", lambda s: _number(s.smatch.precision)),
+        "recall": ("Recall", lambda s: _number(s.smatch.recall)),
+        SMATCH: ("Smatch", lambda s: _number(s.smatch.f1)),
+        "invalid": ("Invalid", lambda s: str(s.invalid)),
+        "graphs": ("Graphs", lambda s: str(s.graphs)),
+        "unreadable": ("Unreadable", lambda s: str(s.unreadable)),
+        "missing": ("Missing", lambda s: str(s.missing)),
+        "unproven": ("Unproven", lambda s: str(s.unproven.total())),
+        **_bootstrap_columns(report, SMATCH, "", ""),
+        "macro": ("Macro", lambda s: _number(s.macro())),
     }
-    for title in ("Unreadable", "Missing", "Unproven"):
-        if set(columns[title]) == {"0"} and not full:
-            del columns[title]
-    if intervals := [system.interval for system in systems if system.interval]:
-        columns["95% low"] = [_number(interval.low) for interval in intervals]
-        columns["95% high"] = [_number(interval.high) for interval in intervals]
-        if len(systems) > 1:
-            columns["Lead"] = ["n/a", *(f"{each.difference:+.2f}" for each in intervals[1:])]
-            columns["p"] = [
-                "n/a",
-                *(_p_value(each.p_value, report.bootstrap) for each in intervals[1:]),
-            ]
-    if subscores or full:
-        columns["Macro"] = [_number(system.macro()) for system in systems]
-    for metric in subscores:
-        counts = [system.counts[metric] for system in systems]
-        columns[TITLES[metric]] = [_number(each.f1 if each.applies else None) for each in counts]
-        if full:
-            columns[f"{TITLES[metric]} macro"] = [_number(s.macro(metric)) for s in systems]
-    return [list(columns), *map(list, zip(*columns.values(), strict=True))]
+    for metric in report.scorer.subscores:
+        columns[metric] = TITLES[metric], partial(_score, metric)
+        columns[f"{metric}_macro"] = f"{TITLES[metric]} macro", partial(_macro, metric)
+    for metric in report.scorer.soft:
+        columns[metric] = TITLES[metric], partial(_score, metric)
+        columns |= _bootstrap_columns(report, metric, f"{metric}_", f"{TITLES[metric]} ")
+    return columns
 
 
-def write_report(out: IO[str], report: Report, format: str, worst: Worst | None) -> None:
+def _score(metric: str, system: SystemScore) -> str:
+    counts = system.counts[metric]
+    return _number(counts.f1 if counts.applies else None)
+
+
+def _macro(metric: str, system: SystemScore) -> str:
+    return _number(system.macro(metric))
+
+
+def _bootstrap_columns(report: Report, metric: str, key: str, title: str) -> dict[str, Column]:
+    def cell(show: Callable[[Interval], str], first: int = 0) -> Callable[[SystemScore], str]:
+        shown = report.systems[first:]
+        return lambda s: show(s.intervals[metric]) if s.intervals and s in shown else "n/a"
+
+    columns: dict[str, Column] = {}
+    if report.bootstrap:
+        columns[f"{key}low"] = f"{title}95% low", cell(lambda found: _number(found.low))
+        columns[f"{key}high"] = f"{title}95% high", cell(lambda found: _number(found.high))
+    if report.bootstrap and len(report.systems) > 1:
+        lead = f"{title}lead" if title else "Lead"
+        columns[f"{key}lead"] = lead, cell(lambda found: f"{found.difference:+.2f}", 1)
+        columns[f"{key}p"] = f"{title}p", cell(lambda f: _p_value(f.p_value, report.bootstrap), 1)
+    return columns
+
+
+def choose_columns(report: Report, keys: Sequence[str]) -> list[Column]:
+    columns = _columns(report)
+    if unknown := [key for key in keys if key not in (*columns, "system")]:
+        raise AmrToolError(
+            f"--columns {unknown[0]}: with these options, choose from {', '.join(columns)}"
+        )
+    return [columns[key] for key in keys if key in columns]
+
+
+def _usual_columns(report: Report) -> Iterator[Column]:
+    for key, (title, cell) in _columns(report).items():
+        if key in ("unreadable", "missing", "unproven"):
+            is_wanted = any(cell(system) != "0" for system in report.systems)
+        else:
+            is_wanted = bool(report.scorer.subscores) if key == "macro" else "_macro" not in key
+        if is_wanted:
+            yield title, cell
+
+
+def _rows(report: Report, names: Sequence[str], columns: Sequence[Column]) -> Rows:
+    rows = [["System", *(title for title, _ in columns)]]
+    for name, system in zip(names, report.systems, strict=True):
+        rows.append([printable(name), *(cell(system) for _, cell in columns)])
+    return rows
+
+
+def main_tables(report: Report, chosen: Sequence[Column], narrow: bool = True) -> list[Rows]:
+    """For a screen, the subscores get a table of their own, and so does each resampled metric."""
+    groups: list[list[Column]] = [[]]
+    starts = {"Macro", *(TITLES[metric] for metric in report.resampled[1:])}
+    for column in chosen or _usual_columns(report):
+        if narrow and not chosen and column[0] in starts:
+            groups.append([])
+        groups[-1].append(column)
+    return [_rows(report, report.short_names, columns) for columns in groups]
+
+
+def write_report(
+    out: IO[str], report: Report, format: str, worst: Worst | None, chosen: Sequence[Column]
+) -> None:
     if format == "json":
         systems = [_system_json(system) for system in report.systems]
         if worst:
@@ -85,11 +148,14 @@ def write_report(out: IO[str], report: Report, format: str, worst: Worst | None)
                 systems[index]["diff"] = list(map(difference_json, worst.of(index)))
         out.write(json.dumps({"signature": report.signature, "systems": systems}, indent=2) + "\n")
         return
-    rows = table_rows(report, full=format == "tsv")
-    tables = narrow_tables(rows) if format == "text" else [rows]
+    if format == "tsv":
+        names = [system.name for system in report.systems]
+        tables = [_rows(report, names, chosen or list(_columns(report).values()))]
+    else:
+        tables = main_tables(report, chosen, narrow=format == "text")
     write_tables(out, tables + further_tables(report), report.signature, format)
     if worst:
-        write_differences(out, [system.name for system in report.inputs], worst)
+        write_differences(out, report.short_names[: len(report.inputs)], worst)
 
 
 def write_tables(out: IO[str], tables: list[Rows], signature: str, format: str) -> None:
@@ -110,7 +176,7 @@ def _system_json(system: SystemScore) -> dict[str, Any]:
     fields["unproven"] = system.unproven[SMATCH]
     if system.slack:
         fields["upper_bound"] = system.upper_bound
-    fields |= {metric: counts_json(counts) for metric, counts in system.counts.items()}
+    fields |= scores_json(system.counts)
     fields["macro"] = {metric: system.macro(metric) for metric in system.counts}
     if len(system.counts) > 1:
         fields["unproven_by_metric"] = {metric: system.unproven[metric] for metric in system.counts}
@@ -119,16 +185,9 @@ def _system_json(system: SystemScore) -> dict[str, Any]:
     if system.mistakes:
         fields["errors"] = mistakes_json(system.mistakes)
     if system.interval:
-        fields["bootstrap"] = system.interval._asdict()
+        found = {metric: interval._asdict() for metric, interval in system.intervals.items()}
+        fields["bootstrap"] = found.pop(SMATCH) | found
     return fields
-
-
-def narrow_tables(rows: Rows) -> list[Rows]:
-    """Give the subscores a table of their own, for a screen."""
-    if "Macro" not in rows[0]:
-        return [rows]
-    cut = rows[0].index("Macro")
-    return [[row[:cut] for row in rows], [[row[0], *row[cut:]] for row in rows]]
 
 
 def _write_text(out: IO[str], tables: list[Rows], signature: str) -> None:

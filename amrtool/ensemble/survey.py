@@ -15,6 +15,7 @@ from amrtool.ensemble.panel import Electorate, Panel
 from amrtool.ensemble.stock import KNOWN, Shape, is_unrelated, shape_of
 from amrtool.ensemble.weights import MIN_SENTENCES, Weights, estimate_weights
 from amrtool.errors import AmrToolError
+from amrtool.words import short_names
 
 SAMPLE = 200  # sentences, spread evenly
 _MAX_NODES = 20_000  # the sample ends early where its graphs are many or large
@@ -120,7 +121,9 @@ def _shares(weights: Weights, panels: Sequence[Panel], names: Sequence[str]) -> 
         raise AmrToolError(f"--weights has {len(weights)} numbers for {len(names)} systems")
     shares = [weight / sum(weights) for weight in weights]
     if len(set(shares)) > 1:
-        named = (f"{name} {share:.2f}" for name, share in zip(names, shares, strict=True))
+        named = (
+            f"{name} {share:.2f}" for name, share in zip(short_names(names), shares, strict=True)
+        )
         _log.info(f"weights: {', '.join(named)}")
     elif len(shares) > 1:
         _log.info("weights: equal")

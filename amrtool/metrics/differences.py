@@ -1,13 +1,13 @@
 """What a prediction lacks and adds, for the sentences where it is worst."""
 
-import heapq
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.pairing import Pairing
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.scoring import GraphScore, SentenceScore
+from amrtool.metrics.shortlist import Shortlist
 from amrtool.metrics.solver import align
 from amrtool.metrics.triples import EMPTY, edge_triples, overlay, triples_of
 
@@ -48,21 +48,21 @@ class Difference(NamedTuple):
 
 
 class Worst:
-    """Keeps, for each system, the sentences with most wrong triples."""
+    """Keeps a shortlist of sentences for each system."""
 
-    def __init__(self, pairing: Pairing, conventions: Conventions, size: int) -> None:
-        self._pairing, self._conventions, self._size = pairing, conventions, size
-        self._heaps: list[list[tuple[int, int, SentenceScore]]] = [[] for _ in pairing.names]
+    def __init__(
+        self, pairing: Pairing, conventions: Conventions, size: int | None, ids: Collection[str]
+    ) -> None:
+        self._pairing, self._conventions = pairing, conventions
+        self._lists = [Shortlist[SentenceScore](size, ids) for _ in pairing.names]
 
     def add(self, sentence: SentenceScore) -> None:
-        for heap, score in zip(self._heaps, sentence.systems, strict=True):
-            if score.smatch.wrong > 0:
-                push = heapq.heappush if len(heap) < self._size else heapq.heappushpop
-                push(heap, (score.smatch.wrong, -sentence.number, sentence))
+        for shortlist, score in zip(self._lists, sentence.systems, strict=True):
+            shortlist.add(sentence.id, score.smatch.wrong, sentence)
 
     def of(self, system: int) -> Iterator[Difference]:
-        """Yield a system's differences from gold, worst first."""
-        for _, _, sentence in sorted(self._heaps[system], reverse=True):
+        """Yield a system's differences from gold."""
+        for sentence in self._lists[system].items():
             group, score = self._pairing[sentence.number - 1], sentence.systems[system]
             assert group.gold
             record, normalize = group.candidates[system], self._conventions.normalize

@@ -40,14 +40,20 @@ class Arrow(NamedTuple):
 class Picture:
     """Node 0 is the root. Constants are nodes too, and arrows point as they were written."""
 
-    def __init__(self, record: Record, checker: Checker, gold: Graph | None = None) -> None:
+    def __init__(
+        self,
+        record: Record,
+        checker: Checker,
+        gold: Graph | None = None,
+        root_concept: bool = False,
+    ) -> None:
         graph = record.graph()
         self.nodes: list[Node] = []
         self.arrows: list[Arrow] = []
         self.gold_root = 0
         self._add_own(record, graph, checker)
         if gold:
-            self._compare(graph, gold)
+            self._compare(graph, gold, root_concept)
 
     def _add_own(self, record: Record, graph: Graph, checker: Checker) -> None:
         at_node, at_edge = defaultdict[int, list[str]](list), defaultdict[int, list[str]](list)
@@ -75,8 +81,8 @@ class Picture:
             target, opens = len(self.nodes) - 1, True
         self.arrows.append(Arrow(source, role, target, look, opens))
 
-    def _compare(self, graph: Graph, gold: Graph) -> None:
-        given, wanted = triples_of(graph), triples_of(gold)
+    def _compare(self, graph: Graph, gold: Graph, root_concept: bool) -> None:
+        given, wanted = triples_of(graph, root_concept), triples_of(gold, root_concept)
         mapping = align(given, wanted).mapping
         moved, shared = overlay(given, wanted, mapping)
         for node, partner in enumerate(mapping):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.mistakes import Mistakes
 from amrtool.metrics.scoring import SMATCH, GraphScore, Scorer, SentenceScore
+from amrtool.words import short_names
 
 # Scores are also kept by the gold graph's size, in bands that end at these numbers of nodes.
 SIZE_BANDS = (5, 10, 15, 20, 30, 45)
@@ -17,7 +18,7 @@ SIZE_NAMES.append(f"{SIZE_BANDS[-1] + 1} or more")
 
 
 class Interval(NamedTuple):
-    """A 95% interval for Smatch F1, and a paired test against the first system."""
+    """A 95% interval for a score, and a paired test against the first system."""
 
     low: float
     high: float
@@ -28,7 +29,7 @@ class Interval(NamedTuple):
 class SystemScore:
     """One system's totals. `invalid` includes the unreadable graphs, as `check` does."""
 
-    def __init__(self, name: str, metrics: Sequence[str], keep_graphs: bool) -> None:
+    def __init__(self, name: str, metrics: Sequence[str], resampled: Sequence[str]) -> None:
         self.name = name
         self.graphs = self.invalid = self.unreadable = self.missing = self.slack = 0
         self.counts = dict.fromkeys(metrics, Counts())
@@ -37,14 +38,18 @@ class SystemScore:
         self.groups = defaultdict[str, Counts](Counts)
         self.mistakes: Mistakes | None = None
         self.has_wiki = False
-        self.interval: Interval | None = None
-        self.per_graph = array("i") if keep_graphs else None  # matched, then predicted plus gold
+        self.intervals: dict[str, Interval] = {}
+        self.per_graph = {m: array("d") for m in resampled}  # matched, then predicted plus gold
         self._f1_sums = dict.fromkeys(metrics, 0.0)
         self._f1_counts: Counter[str] = Counter()
 
     @property
     def smatch(self) -> Counts:
         return self.counts[SMATCH]
+
+    @property
+    def interval(self) -> Interval | None:
+        return self.intervals.get(SMATCH)
 
     @property
     def upper_bound(self) -> float:
@@ -79,10 +84,9 @@ class SystemScore:
             self._f1_sums[metric] += counts.f1
             self._f1_counts[metric] += counts.applies
         self.by_size[band] = self.by_size.get(band, Counts()).plus(score.smatch)
-        if self.per_graph is not None:
-            self.per_graph.extend(
-                (score.smatch.matched, score.smatch.predicted + score.smatch.gold)
-            )
+        for metric, kept in self.per_graph.items():
+            matched, predicted, gold = score.counts[metric]
+            kept.extend((matched, predicted + gold))
 
 
 class Report:
@@ -95,17 +99,25 @@ class Report:
         oracle: bool = False,
         bootstrap: int = 0,
         common: bool = False,
+        vectors: str | None = None,
     ) -> None:
         self.scorer, self.oracle, self.bootstrap = scorer, oracle, bootstrap
         self.names, self.common, self.left_out = names, common, 0
         rows = [*names, "oracle"] if oracle else names
-        self.systems = [SystemScore(name, scorer.metrics, bootstrap > 0) for name in rows]
+        self.resampled, self.vectors = [SMATCH, *scorer.soft] if bootstrap else [], vectors
+        self.systems = [SystemScore(name, scorer.metrics, self.resampled) for name in rows]
         self.gold_has_wiki = False
         self.sizes: Counter[int] = Counter()
         self.groups: Counter[str] = Counter()
 
     def __repr__(self) -> str:
         return f"<Report {self.systems}>"
+
+    @property
+    def short_names(self) -> list[str]:
+        """What tables call the systems."""
+        names = short_names(self.names)
+        return [*(self.names if "oracle" in names else names), "oracle"] if self.oracle else names
 
     @property
     def inputs(self) -> list[SystemScore]:
@@ -129,13 +141,13 @@ class Report:
     def finish(self) -> None:
         if self.scorer.group_by == "size":
             self.groups = Counter({SIZE_NAMES[band]: n for band, n in sorted(self.sizes.items())})
-        if self.bootstrap and self.sizes:
+        for metric in self.resampled if self.sizes else ():
             from amrtool.metrics.bootstrap import intervals
 
-            counts = [system.per_graph or array("i") for system in self.systems]
+            counts = [system.per_graph[metric] for system in self.systems]
             found = intervals(counts, self.bootstrap, self.scorer.seed)
             for system, interval in zip(self.systems, found, strict=True):
-                system.interval = Interval(*interval)
+                system.intervals[metric] = Interval(*interval)
 
     @property
     def signature(self) -> str:
@@ -146,8 +158,11 @@ class Report:
             extra["dialect"] = "declared"
         if self.common:
             extra["sentences"] = f"common,{self.left_out}-left-out"
+        if self.scorer.soft:
+            extra |= {name: measure.settings for name, measure in self.scorer.soft.items()}
+            extra["vectors"] = self.vectors
         if self.bootstrap:
             extra |= {"bootstrap": self.bootstrap}
-        if self.bootstrap or self.scorer.conventions.solver == "official":
+        if self.bootstrap or self.scorer.conventions.solver == "official" or "wwlk" in extra:
             extra |= {"seed": self.scorer.seed}
         return self.scorer.conventions.signature(**extra)

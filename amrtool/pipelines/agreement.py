@@ -1,6 +1,5 @@
 """Agreement among annotators, none of whom is gold."""
 
-import heapq
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -18,6 +17,7 @@ from amrtool.errors import AmrToolError
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.differences import Unmatched
+from amrtool.metrics.shortlist import Shortlist
 from amrtool.metrics.solver import Aligner, align
 from amrtool.metrics.triples import Triple, edge_triples, triples_of
 from amrtool.parallel import ordered_map
@@ -52,22 +52,21 @@ class Agreement(NamedTuple):
 def run(sources: Sequence[Source], options: ScoreOptions) -> Agreement:
     conventions = options.conventions()
     totals, shared, unproven = defaultdict[Pair, Counts](Counts), Counter[Pair](), 0
-    worst: list[tuple[int, int]] = []
+    worst = Shortlist[int](options.worst, options.ids)
     with options.pairing(sources) as pairing:
         compared = ordered_map(partial(_compare, conventions), pairing, options.jobs)
-        for row, (pairs, problems, doubts) in enumerate(compared):
+        for row, (name, pairs, problems, doubts) in enumerate(compared):
             for problem in problems:
                 _log.warning(f"{problem} (left out)")
             for pair, counts in pairs.items():
                 totals[pair] = totals[pair].plus(counts)
             shared.update(pairs.keys())
             unproven += doubts
-            if options.worst and (wrong := sum(counts.wrong for counts in pairs.values())):
-                push = heapq.heappush if len(worst) < options.worst else heapq.heappushpop
-                push(worst, (wrong, -row))
+            if pairs:
+                worst.add(name, sum(counts.wrong for counts in pairs.values()), row)
         if not totals:
             raise AmrToolError("give --gold FILE, or for agreement files that share sentences")
-        disputes = [_dispute(conventions, pairing[-row]) for _, row in sorted(worst, reverse=True)]
+        disputes = [_dispute(conventions, pairing[row]) for row in worst.items()]
     signature = conventions.signature(unproven=unproven)
     return Agreement(pairing.names, dict(sorted(totals.items())), shared, disputes, signature)
 
@@ -83,8 +82,10 @@ def _graphs(conventions: Conventions, group: Group) -> tuple[dict[int, Graph], l
     return graphs, problems
 
 
-def _compare(conventions: Conventions, group: Group) -> tuple[dict[Pair, Counts], list[str], int]:
-    """Return each pair's counts, the unreadable records, and how many alignments are unproven."""
+def _compare(
+    conventions: Conventions, group: Group
+) -> tuple[str, dict[Pair, Counts], list[str], int]:
+    """Return the id, each pair's counts, the unreadable records, and how many are unproven."""
     graphs, problems = _graphs(conventions, group)
     triples = {who: triples_of(graph, conventions.root_concept) for who, graph in graphs.items()}
     pairs, unproven = {}, 0
@@ -92,7 +93,7 @@ def _compare(conventions: Conventions, group: Group) -> tuple[dict[Pair, Counts]
         found = align(triples[a], triples[b])
         pairs[a, b] = Counts(found.matched, len(triples[a].items), len(triples[b].items))
         unproven += not found.proven
-    return pairs, problems, unproven
+    return _name(group), pairs, problems, unproven
 
 
 def _dispute(conventions: Conventions, group: Group) -> Dispute:
@@ -108,5 +109,8 @@ def _dispute(conventions: Conventions, group: Group) -> Dispute:
             if who not in holders[triple]:
                 holders[triple].append(who)
     disputed = [(words[triple], own) for triple, own in holders.items() if len(own) < len(graphs)]
-    first = group.present[0]
-    return Dispute(first.id or str(first.number), group.sentence, disputed)
+    return Dispute(_name(group), group.sentence, disputed)
+
+
+def _name(group: Group) -> str:
+    return group.present[0].id or str(group.present[0].number)

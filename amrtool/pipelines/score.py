@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
 
 from amrtool.checks.checker import Checker
-from amrtool.choices import Profile, Reification, Solver
+from amrtool.choices import Metric, Profile, Reification, Solver
 from amrtool.corpus.files import Source
 from amrtool.corpus.pairing import Pairing
 from amrtool.corpus.syntax import GraphError
@@ -15,7 +15,7 @@ from amrtool.errors import AmrToolError
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.differences import Worst
 from amrtool.metrics.report import Report
-from amrtool.metrics.scoring import Scorer, SentenceScore
+from amrtool.metrics.scoring import Scorer, SentenceScore, SoftMetric
 from amrtool.parallel import ordered_map
 from amrtool.pipelines.options import PairingOptions
 from amrtool.pipelines.validation import require_between, require_choice
@@ -26,7 +26,8 @@ _log = logging.getLogger(__name__)
 
 @dataclass(kw_only=True)
 class ScoreOptions(PairingOptions):
-    """`worst` is how many of each system's worst sentences to keep."""
+    """`worst` is how many of each system's worst sentences to keep, or None for all that differ.
+    `ids` name sentences to keep in their place."""
 
     breakdown: bool = False
     common: bool = False
@@ -39,7 +40,10 @@ class ScoreOptions(PairingOptions):
     reification: Reification = "keep"
     profile: Profile = "default"
     alignments: bool = False
-    worst: int = 0
+    worst: int | None = 0
+    ids: Sequence[str] = ()
+    metrics: Sequence[str] = ()
+    vectors: str | None = None
     errors: bool = False
     group_by: str | None = None
 
@@ -50,10 +54,18 @@ class ScoreOptions(PairingOptions):
         require_choice("profile", self.profile, Profile)
         require_between("bootstrap", self.bootstrap, 0, 1_000_000)
         require_between("seed", self.seed, 0, 2**32 - 1)
+        for metric in self.metrics:
+            require_choice("metrics", metric, Metric)
+        if bool(self.soft_metrics) != bool(self.vectors):
+            raise AmrToolError("--metrics s2match,wwlk and --vectors FILE go together")
         if self.solver == "official" and self.root_concept:
             raise AmrToolError("the smatch package has no --root-concept; use --solver exact")
         if self.solver == "official" and self.errors:
             raise AmrToolError("--errors needs --solver exact")
+
+    @property
+    def soft_metrics(self) -> list[str]:
+        return [metric for metric in ("s2match", "wwlk") if metric in self.metrics]
 
     def conventions(self) -> Conventions:
         return Conventions(self.solver, self.root_concept, self.ignore_wiki, self.reification)
@@ -74,18 +86,29 @@ class Scoring(NamedTuple):
 @contextmanager
 def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Iterator[Scoring]:
     conventions = options.conventions()
-    scorer = Scorer(
-        conventions,
-        options.checker(),
-        options.breakdown,
-        options.alignments,
-        options.seed,
-        options.errors,
-        options.group_by,
-    )
     with options.pairing(sources, gold) as pairing:
-        report = Report(pairing.names, scorer, options.oracle, options.bootstrap, options.common)
-        worst, rows = Worst(pairing, conventions, options.worst), options.rows(len(pairing))
+        rows, soft, vectors = options.rows(len(pairing)), dict[str, SoftMetric](), None
+        if options.vectors:
+            from amrtool.pipelines.soft import readable_graphs, soft_metrics
+
+            graphs = readable_graphs(map(pairing.__getitem__, rows), conventions)
+            soft, vectors = soft_metrics(
+                options.soft_metrics, options.vectors, graphs, options.seed
+            )
+        scorer = Scorer(
+            conventions,
+            options.checker(),
+            options.breakdown,
+            options.alignments,
+            options.seed,
+            options.errors,
+            options.group_by,
+            soft,
+        )
+        report = Report(
+            pairing.names, scorer, options.oracle, options.bootstrap, options.common, vectors
+        )
+        worst = Worst(pairing, conventions, options.worst, options.ids)
 
         def scores() -> Iterator[SentenceScore]:
             for sentence in ordered_map(scorer, map(pairing.__getitem__, rows), options.jobs):
@@ -95,8 +118,7 @@ def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Itera
                 if sentence.gold_problem:
                     _refuse_gold(pairing)
                 report.add(sentence)
-                if options.worst:
-                    worst.add(sentence)
+                worst.add(sentence)
                 yield sentence
                 for problem in filter(None, (graph.problem for graph in sentence.systems)):
                     _log.warning(f"{problem} (scored as an empty graph)")

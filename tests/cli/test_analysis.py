@@ -1,9 +1,12 @@
 """`score --errors`, `--group-by`, and agreement."""
 
+import base64
 import json
+import re
 
 import pytest
 
+from amrtool.words import short_names
 from tests.support import EXAMPLES, amrtool, data, write
 
 GOLD = "# ::id 1 ::genre a\n(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))\n\n# ::id 2\n(c / cat)\n"
@@ -53,3 +56,49 @@ def test_a_papers_table_has_the_best_in_bold():
     assert r"& \textbf{93.51} & 1 &" in table
     assert "≤0.010" in amrtool("score", "--gold=gold.amr", "preds1.amr", "gold.amr", "--bootstrap=99", cwd=EXAMPLES).stdout  # fmt: skip
     assert "| **93.51** | 1 |" in amrtool(*arguments, "markdown", cwd=EXAMPLES).stdout
+
+
+@pytest.mark.parametrize(
+    ("paths", "names"),
+    [
+        ("out/a.amr out/b.amr.gz", "a b"),
+        ("runs/x/test.amr runs/y/test.amr", "x y"),
+        ("x/a.amr x/b.amr y/a.amr", "x/a x/b y/a"),
+        ("a.amr a.txt", "a.amr a.txt"),
+        ("lr0.1 lr0.2", "lr0.1 lr0.2"),
+        ("a.amr x/a.amr", "a x/a"),
+        ("d/all.amr#1 d/all.amr#2", "all#1 all#2"),
+    ],
+)
+def test_short_names(paths, names):
+    assert short_names(paths.split()) == names.split()
+
+
+def test_columns_are_chosen_and_a_wrong_one_is_refused():
+    arguments = "score", "--gold=gold.amr", "preds1.amr", "--format=tsv"
+    table = amrtool(*arguments, "--columns=invalid,Smatch", cwd=EXAMPLES).stdout
+    assert table == "System\tInvalid\tSmatch\npreds1.amr\t2\t92.90\n"
+    assert (
+        "choose from precision"
+        in amrtool(*arguments, "--columns=srl", cwd=EXAMPLES, status=2).stderr
+    )
+
+
+def test_diff_takes_ids_or_all_that_differ(tmp_path):
+    old, new = (
+        write(tmp_path / name, "".join(f"# ::id {n}\n(t / thing{n} :quant {n % step})\n\n" for n in range(30)))
+        for name, step in (("old", 99), ("new", 10))
+    )  # fmt: skip
+    for options, ids in (["--all"], range(10, 30)), (["--id=12", "--id=3"], [3, 12]):
+        against_gold = scored("--gold", old, new, "--diff", *options)["systems"][0]
+        for report in against_gold, scored(old, new, "--diff", *options):
+            assert [each["id"] for each in report["diff"]] == list(map(str, ids))
+    assert "the id 77" in amrtool("score", "--gold", old, new, "--id=77", status=2).stderr
+
+
+def test_the_page_draws_the_worst_sentences(tmp_path):
+    pytest.importorskip("pygraphviz")
+    gold, parsed = write(tmp_path / "g", GOLD), write(tmp_path / "p", PARSED)
+    amrtool("score", "--gold", gold, parsed, "--html", tmp_path / "page")
+    (image,) = re.findall(r'base64,([^"]+)', (tmp_path / "page").read_text("utf-8"))
+    assert b"+ girl" in base64.b64decode(image)

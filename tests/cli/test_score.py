@@ -121,4 +121,4 @@ def test_the_page_in_a_browser(tmp_path):
     assert html.escape(sentence, quote=False) in dom
     assert re.findall("<(?:del|ins)>(.*?)<", dom)[2:] == ["gene", "protein"]
     assert dom.count("<circle") == 1
-    assert not re.search(r"<(i|b|u|script)>|src=|href=", dom)
+    assert not re.search(r"<(i|b|u|script)>|src=(?!.data:)|href=", dom)

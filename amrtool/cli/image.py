@@ -1,0 +1,20 @@
+"""Images, which Graphviz lays out and renders."""
+
+from collections.abc import Sequence
+
+from amrtool.cli.dot import dot
+from amrtool.pipelines.draw import Figure
+
+MAX_FIGURES, MAX_NODES = 50, 3000  # in one image
+
+
+def fits(figures: Sequence[Figure], nodes: int = MAX_NODES) -> bool:
+    drawn = sum(len(figure.picture.nodes) for figure in figures if figure.picture)
+    return len(figures) <= MAX_FIGURES and drawn <= nodes
+
+
+def render(figures: Sequence[Figure], format: str) -> bytes:
+    import pygraphviz
+
+    image: bytes = pygraphviz.AGraph(string="".join(dot(figures))).draw(format=format, prog="dot")
+    return image
