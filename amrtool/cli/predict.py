@@ -46,8 +46,8 @@ def predict(
     from amrtool.corpus.files import STDIN
     from amrtool.corpus.sentences import read_sentences
     from amrtool.models.checkpoint import load
+    from amrtool.models.decode.predict import Predictor
     from amrtool.models.device import choose_device
-    from amrtool.models.predict import Predictor
 
     show_notes()
     protect(output, files or [STDIN], "predictions would replace their input")

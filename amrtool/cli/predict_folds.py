@@ -10,10 +10,10 @@ from amrtool.cli import options
 from amrtool.cli.files import product, protect
 from amrtool.cli.training import trains
 from amrtool.errors import AmrToolError
-from amrtool.models.recipe import Recipe
+from amrtool.models.train.recipe import Recipe
 
 if TYPE_CHECKING:
-    from amrtool.models.training import Run
+    from amrtool.models.train.run import Run
 
 
 @trains("parser")
@@ -54,7 +54,7 @@ def predict_folds(
     from amrtool.checks.checker import Checker
     from amrtool.cli.settings import rule_settings
     from amrtool.corpus.files import STDIN, read_all
-    from amrtool.models.folds import Folds
+    from amrtool.models.train.folds import Folds
 
     if "WORLD_SIZE" in os.environ:
         raise AmrToolError("predict-folds does not run under torchrun; start a copy for each GPU")

@@ -11,13 +11,13 @@ from amrtool.cli import options
 from amrtool.cli.help import APP_STYLE, Command
 from amrtool.cli.training import trains
 from amrtool.errors import AmrToolError
-from amrtool.models.recipe import Recipe
+from amrtool.models.train.recipe import Recipe
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from amrtool.corpus.pairing import Group
-    from amrtool.models.training import Run
+    from amrtool.models.train.run import Run
 
 train = typer.Typer(
     help="""Train a voter, a parser, a denoiser or an ensembler.
@@ -123,10 +123,10 @@ def parser(
       amrtool train parser gold.amr --dev dev.amr \\
         --base facebook/bart-base --out parser
     """
-    from amrtool.models import training
+    from amrtool.models.train.run import train
 
     held_out = list(_gold_groups([dev])) if dev else []
-    training.train("parser", list(_gold_groups(files)), out, recipe, run, held_out)
+    train("parser", list(_gold_groups(files)), out, recipe, run, held_out)
 
 
 @train.command(cls=Command)
@@ -138,9 +138,9 @@ def denoiser(*, files: options.Files = None, out: Out, recipe: Recipe, run: "Run
     Example:
       amrtool train denoiser silver.amr --out pre
     """
-    from amrtool.models import training
+    from amrtool.models.train.run import train
 
-    training.train("denoiser", list(_gold_groups(files)), out, recipe, run)
+    train("denoiser", list(_gold_groups(files)), out, recipe, run)
 
 
 @train.command(cls=Command)
@@ -169,8 +169,8 @@ def ensembler(
     """
     from amrtool.cli.files import only, source, sources
     from amrtool.corpus.pairing import Pairing
-    from amrtool.models import training
+    from amrtool.models.train.run import train
 
     path = only("gold", gold) or ""
     with Pairing(sources(_named(files), path), source(path), pair_by, systems) as pairing:
-        training.train("ensembler", pairing, out, recipe._replace(with_vote=with_vote), run)
+        train("ensembler", pairing, out, recipe._replace(with_vote=with_vote), run)

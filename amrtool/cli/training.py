@@ -12,7 +12,7 @@ from typer import Option
 
 from amrtool.cli import options
 from amrtool.cli.console import ProgressBar, say, show_notes
-from amrtool.models.recipe import RECIPES
+from amrtool.models.train.recipe import RECIPES
 from amrtool.pipelines.extras import require_extra
 
 _LOG_SECONDS = 30  # between lines, where stderr is no terminal
@@ -91,7 +91,7 @@ def trains(kind: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
         def with_settings(**given: Any) -> None:
             require_extra("models")
             from amrtool.models.device import choose_device
-            from amrtool.models.training import Run
+            from amrtool.models.train.run import Run
 
             show_notes()
             settings = {name: given.pop(name) for name in shared}

@@ -15,8 +15,8 @@ import transformers
 
 from amrtool import __version__
 from amrtool.errors import AmrToolError
-from amrtool.models import linearization, vocabulary
 from amrtool.models.device import Hardware
+from amrtool.models.tokens import linearization, vocabulary
 
 Kind = Literal["parser", "denoiser", "ensembler"]
 

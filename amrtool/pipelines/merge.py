@@ -56,8 +56,8 @@ def run(sources: Sequence[Source], options: MergeOptions) -> Iterator[Ensembled]
     method = options.chosen
     if options.model and method == "assemble":
         require_extra("models")
-        from amrtool.models.assemble import assemble
         from amrtool.models.checkpoint import load
+        from amrtool.models.decode.assemble import assemble
         from amrtool.models.device import choose_device
 
         hardware = choose_device(options.device, options.precision, options.batch_tokens)

@@ -54,7 +54,7 @@ class SelectOptions(EnsembleOptions):
             return "voter"
         if self.models:
             require_extra("models")
-            from amrtool.models.selection import method_for
+            from amrtool.models.decode.selection import method_for
 
             return method_for(self.models)
         if self.gold is not None:
@@ -89,8 +89,8 @@ def run(sources: Sequence[Source], options: SelectOptions) -> Iterator[Ensembled
         )
         rows = options.rows(len(pairing))
         if is_neural:
+            from amrtool.models.decode.selection import select_by_perplexity
             from amrtool.models.device import choose_device
-            from amrtool.models.selection import select_by_perplexity
 
             hardware = choose_device(options.device, options.precision, options.batch_tokens)
             outcomes = select_by_perplexity(pairing, rows, selector, options.models, hardware)

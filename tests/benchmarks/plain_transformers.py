@@ -14,9 +14,9 @@ from amrtool.corpus.files import read_all
 from amrtool.corpus.pairing import Pairing
 from amrtool.ensemble.panel import Panel
 from amrtool.models import checkpoint
+from amrtool.models.decode.decoder import mask_for, padded
 from amrtool.models.device import choose_device
-from amrtool.models.inputs import brief
-from amrtool.models.stepper import mask_for, padded
+from amrtool.models.ensembler_input import ensembler_input
 
 BATCH, MAX_LENGTH = 16, 512
 
@@ -81,7 +81,7 @@ def main(task, name, *files):
         return generate(model, [source_of(model, r.sentence) for r in read_all(files)], beams=3)
     panels = [Panel(group, Checker()) for group in Pairing(files)]
     sources = [
-        source_of(model, p.group.sentence) if task == "avg" else brief(model, p).source
+        source_of(model, p.group.sentence) if task == "avg" else ensembler_input(model, p).source
         for p in panels
     ]
     if task == "merge":

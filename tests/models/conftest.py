@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from amrtool.models import checkpoint
-from amrtool.models.training import Run, train
+from amrtool.models.train.run import Run, train
 from tests.models import toy
 from tests.support import write
 

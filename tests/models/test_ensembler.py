@@ -10,10 +10,10 @@ from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.select import Selector
 from amrtool.errors import AmrToolError
 from amrtool.models import checkpoint
-from amrtool.models.assemble import assemble
-from amrtool.models.folds import Folds, split
-from amrtool.models.selection import select_by_perplexity
-from amrtool.models.training import Run, train
+from amrtool.models.decode.assemble import assemble
+from amrtool.models.decode.selection import select_by_perplexity
+from amrtool.models.train.folds import Folds, split
+from amrtool.models.train.run import Run, train
 from tests.models import toy
 from tests.models.test_search import plain_perplexity
 from tests.support import COMMAND, ENVIRONMENT, amrtool, scores, shell, write

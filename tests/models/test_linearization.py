@@ -9,10 +9,10 @@ from amrtool.corpus.files import read_all
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.syntax import GraphError, parse
 from amrtool.models import checkpoint
-from amrtool.models.linearization import Linearizer
-from amrtool.models.readings import Reader
-from amrtool.models.search import Hypothesis
-from amrtool.models.vocabulary import added_tokens, token_name
+from amrtool.models.decode.graphs import GraphReader
+from amrtool.models.decode.search import Hypothesis
+from amrtool.models.tokens.linearization import Linearizer
+from amrtool.models.tokens.vocabulary import added_tokens, token_name
 from tests.models import toy
 from tests.support import UNRULY, data, random_graph
 
@@ -62,7 +62,7 @@ def fuzz_decoder(linearizer, chance):
         at = chance.randrange(len(tokens) + 1)
         new = chance.choice([*tokens[:3], chance.randrange(len(linearizer.tokenizer) + 9)])
         tokens[at : at + chance.randint(0, 2)] = [new]
-    graph = Reader(linearizer, Checker())(Hypothesis(tokens, 0)).graph
+    graph = GraphReader(linearizer, Checker())(Hypothesis(tokens, 0)).graph
     if graph:
         assert parse(format_graph(graph)).branches == graph.branches
     return graph

@@ -6,9 +6,9 @@ import torch
 
 from amrtool.corpus.files import read_string
 from amrtool.errors import AmrToolError
+from amrtool.models.decode.perplexity import perplexities
+from amrtool.models.decode.search import Prompt, generate
 from amrtool.models.device import choose_device, in_batches
-from amrtool.models.perplexity import perplexities
-from amrtool.models.search import Prompt, generate
 from tests.models import toy
 
 

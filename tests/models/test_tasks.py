@@ -2,9 +2,9 @@ from random import Random
 
 import pytest
 
-from amrtool.models import tasks
-from amrtool.models.batches import Batches
-from amrtool.models.tasks import Draw, Example
+from amrtool.models.train import tasks
+from amrtool.models.train.batches import Batches
+from amrtool.models.train.tasks import Draw, Example
 from tests.models import toy
 
 SENTENCE, GRAPH = list(range(10, 30)), list(range(30, 70))

@@ -14,9 +14,9 @@ from amrtool.corpus.pairing import Group
 from amrtool.corpus.sentences import Sentence
 from amrtool.errors import AmrToolError
 from amrtool.models import checkpoint
-from amrtool.models.development import dev_smatch
-from amrtool.models.predict import Predictor
-from amrtool.models.training import Run, train
+from amrtool.models.decode.predict import Predictor
+from amrtool.models.train.run import Run, train
+from amrtool.models.train.validation import dev_smatch
 from tests.models import toy
 from tests.support import COMMAND, ENVIRONMENT, amrtool, scores, write
 

@@ -11,7 +11,7 @@ from amrtool.corpus.files import read_string
 from amrtool.corpus.pairing import Group
 from amrtool.models import checkpoint
 from amrtool.models.device import Hardware
-from amrtool.models.recipe import RECIPES
+from amrtool.models.train.recipe import RECIPES
 
 CPU = Hardware(torch.device("cpu"), bf16=False, batch_tokens=2000)
 ARCHITECTURES = ("bart", "t5", "longt5")

@@ -32,7 +32,7 @@ def can_stagger(model: Model) -> bool:
 _CACHE = "cache" if "cache" in Seq2SeqLMOutput.__annotations__ else "past_key_values"
 
 
-class Stepper:
+class Decoder:
     """Encodes each source once. Rows that lag are padded on the left in the decoder's cache."""
 
     def __init__(self, model: Model, sources: Sequence[Sequence[int]]) -> None:

@@ -8,11 +8,11 @@ import torch
 
 from amrtool.errors import AmrToolError
 from amrtool.models.checkpoint import Model
+from amrtool.models.decode.decoder import mask_for, padded
 from amrtool.models.device import batches_by_length
-from amrtool.models.linearization import Tokens
-from amrtool.models.recipe import Recipe
-from amrtool.models.stepper import mask_for, padded
-from amrtool.models.tasks import Draw, Example, drawn_pairs
+from amrtool.models.tokens.linearization import Tokens
+from amrtool.models.train.recipe import Recipe
+from amrtool.models.train.tasks import Draw, Example, drawn_pairs
 
 IGNORED = -100
 Batch = list[tuple[Tokens, Tokens]]

@@ -5,8 +5,8 @@ from random import Random
 from typing import NamedTuple
 
 from amrtool.models.checkpoint import Kind, Model
-from amrtool.models.inputs import fitting
-from amrtool.models.linearization import Tokens
+from amrtool.models.ensembler_input import fitting
+from amrtool.models.tokens.linearization import Tokens
 
 MAX_COPIES = 5
 _MAX_SPAN = 3

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import torch
 
 from amrtool.models.checkpoint import Model
+from amrtool.models.decode.decoder import Decoder, can_stagger, padded
+from amrtool.models.decode.drafts import Drafter
 from amrtool.models.device import in_batches
-from amrtool.models.drafts import Drafter
-from amrtool.models.linearization import Tokens
-from amrtool.models.stepper import Stepper, can_stagger, padded
+from amrtool.models.tokens.linearization import Tokens
 
 # Tokens verified in one pass. A CPU pays for each; a GPU mostly for the pass.
 _DRAFT_SIZES = {"cpu": 12, "mps": 24, "cuda": 32}
@@ -63,8 +63,8 @@ def generate(
 def _greedy(model: Model, prompts: list[Prompt]) -> list[Hypothesis]:
     """Take the likeliest token each time. Drafts save passes, and change no output."""
     end, pad = model.linearizer.end, model.linearizer.pad
-    stepper = Stepper(model, [prompt.source for prompt in prompts])
-    size = _DRAFT_SIZES[stepper.device.type] if can_stagger(model) or len(prompts) == 1 else 0
+    decoder = Decoder(model, [prompt.source for prompt in prompts])
+    size = _DRAFT_SIZES[decoder.device.type] if can_stagger(model) or len(prompts) == 1 else 0
     drafters = [Drafter(p.drafts, model.linearizer) if p.drafts else None for p in prompts]
     written: list[Tokens] = [[] for _ in prompts]
     losses = [0.0] * len(prompts)
@@ -79,9 +79,9 @@ def _greedy(model: Model, prompts: list[Prompt]) -> list[Hypothesis]:
         return last + (drafter.draft(written[index], room) if drafter else [])
 
     while True:
-        room = min(size, model.target_limit - stepper.width - 1)
+        room = min(size, model.target_limit - decoder.width - 1)
         fed = [next_input(index, room) for index in rows]
-        logits = stepper.step(padded(fed, pad)).float()
+        logits = decoder.step(padded(fed, pad)).float()
         best, choices = logits.max(-1)
         unread = []
         costs = (logits.logsumexp(-1) - best).tolist()
@@ -104,9 +104,9 @@ def _greedy(model: Model, prompts: list[Prompt]) -> list[Hypothesis]:
         else:
             is_time, unread = len(busy) <= (1 - _IDLE_SHARE) * len(rows), [0] * len(rows)
         if is_time:
-            stepper.keep(busy)
+            decoder.keep(busy)
             rows, unread = [rows[row] for row in busy], [unread[row] for row in busy]
-        stepper.unread(unread)
+        decoder.unread(unread)
     return [
         Hypothesis(
             tokens[:-1] if tokens[-1] == end else tokens, loss / len(tokens), tokens[-1] == end
@@ -159,10 +159,10 @@ def _beam_search(
     accept: Callable[[Hypothesis], bool],
 ) -> list[list[Hypothesis]]:
     """Hypotheses are ranked by their mean token loss, which is to say by perplexity."""
-    stepper = Stepper(model, [prompt.source for prompt in prompts])
+    decoder = Decoder(model, [prompt.source for prompt in prompts])
     searches = active = [_Beam(prompt, beams) for prompt in prompts]
-    logits = stepper.step(torch.full((len(prompts), 1), model.start)).repeat_interleave(beams, 0)
-    stepper.keep([row for row in range(len(prompts)) for _ in range(beams)])
+    logits = decoder.step(torch.full((len(prompts), 1), model.start)).repeat_interleave(beams, 0)
+    decoder.keep([row for row in range(len(prompts)) for _ in range(beams)])
     while True:
         # No row can give more than its best few, so the whole vocabulary is sorted only once.
         each = min(beams + 1, logits.shape[-1])
@@ -187,10 +187,10 @@ def _beam_search(
         if not busy:
             return [sorted(s.finished, key=lambda h: (not h.ended, h.loss)) for s in searches]
         kept = busy if len(busy) <= (1 - _IDLE_SHARE) * len(active) else range(len(active))
-        stepper.keep(
+        decoder.keep(
             [at * beams + parent for at in kept for parent in parents[at]], len(kept) == len(active)
         )
         active = [active[at] for at in kept]
-        logits = stepper.step(
+        logits = decoder.step(
             torch.tensor([[row[-1]] for search in active for row in search.running])
         )

@@ -7,11 +7,11 @@ from amrtool.checks.checker import Checker
 from amrtool.checks.fix.syntax import restore
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.syntax import GraphError, parse
-from amrtool.models.linearization import Linearizer
-from amrtool.models.search import Hypothesis
+from amrtool.models.decode.search import Hypothesis
+from amrtool.models.tokens.linearization import Linearizer
 
 
-class Reading(NamedTuple):
+class Decoded(NamedTuple):
     """`graph` is None if the tokens hold no node. `restored`: their syntax was broken."""
 
     graph: Graph | None
@@ -19,21 +19,21 @@ class Reading(NamedTuple):
     valid: bool
 
 
-class Reader:
+class GraphReader:
     def __init__(self, linearizer: Linearizer, checker: Checker) -> None:
         self._linearizer, self._checker = linearizer, checker.errors_only()
         self._read = lru_cache(maxsize=8192)(self._read_tokens)
 
-    def __call__(self, hypothesis: Hypothesis) -> Reading:
+    def __call__(self, hypothesis: Hypothesis) -> Decoded:
         return self._read(tuple(hypothesis.tokens))
 
     def accepts(self, hypothesis: Hypothesis) -> bool:
         return self(hypothesis).valid
 
-    def _read_tokens(self, tokens: tuple[int, ...]) -> Reading:
+    def _read_tokens(self, tokens: tuple[int, ...]) -> Decoded:
         text = self._linearizer.penman(tokens)
         try:
             graph = parse(text)
         except GraphError:
-            return Reading(restore(text), restored=True, valid=False)
-        return Reading(graph, restored=False, valid=self._checker.is_valid(graph))
+            return Decoded(restore(text), restored=True, valid=False)
+        return Decoded(graph, restored=False, valid=self._checker.is_valid(graph))

@@ -11,9 +11,9 @@ from amrtool.corpus.record import PLACEHOLDER, Record
 from amrtool.corpus.sentences import Sentence
 from amrtool.ensemble.outcome import Outcome
 from amrtool.models.checkpoint import Model
+from amrtool.models.decode.graphs import GraphReader
+from amrtool.models.decode.search import Hypothesis, Prompt, generate
 from amrtool.models.device import windows
-from amrtool.models.readings import Reader
-from amrtool.models.search import Hypothesis, Prompt, generate
 
 
 class Predictor(NamedTuple):
@@ -27,7 +27,7 @@ class Predictor(NamedTuple):
 
     def predict(self, sentences: Iterable[Sentence]) -> Iterator[Outcome]:
         """Yield up to `n_best` records for each sentence, and never none, in input order."""
-        model, reader = self.model, Reader(self.model.linearizer, self.checker)
+        model, reader = self.model, GraphReader(self.model.linearizer, self.checker)
         accept = bool if self.keep_invalid else reader.accepts
         for window in windows(sentences):
             prompts = {at: p for at, sentence in enumerate(window) if (p := self._prompt(sentence))}
@@ -69,7 +69,7 @@ class Predictor(NamedTuple):
         self,
         sentence: Sentence,
         hypothesis: Hypothesis,
-        reader: Reader,
+        reader: GraphReader,
         rank: int,
         passed_over: bool,
     ) -> Outcome:

@@ -11,7 +11,7 @@ from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.scoring import Scorer
 from amrtool.models.checkpoint import Model
-from amrtool.models.predict import Predictor
+from amrtool.models.decode.predict import Predictor
 
 
 def dev_smatch(model: Model, groups: Sequence[Group]) -> float:

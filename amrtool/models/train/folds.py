@@ -18,10 +18,10 @@ from amrtool.corpus.spool import plain_sentence
 from amrtool.corpus.writing import atomic_text
 from amrtool.errors import AmrToolError
 from amrtool.models import checkpoint
-from amrtool.models.predict import Predictor
-from amrtool.models.recipe import Recipe
-from amrtool.models.training import Run, train
-from amrtool.models.workspace import claim, fingerprint
+from amrtool.models.decode.predict import Predictor
+from amrtool.models.train.recipe import Recipe
+from amrtool.models.train.run import Run, train
+from amrtool.models.train.workspace import claim, fingerprint
 
 Job = tuple[int, int]  # round and fold, both from 1
 

@@ -18,13 +18,13 @@ from amrtool.corpus.writing import atomic_text
 from amrtool.errors import AmrToolError
 from amrtool.metrics.scoring import gold_graph
 from amrtool.models import checkpoint
-from amrtool.models.batches import IGNORED, Batches
 from amrtool.models.checkpoint import Kind, Model
-from amrtool.models.development import dev_smatch
 from amrtool.models.device import Hardware, is_out_of_memory
-from amrtool.models.examples import examples_of
-from amrtool.models.recipe import Recipe
-from amrtool.models.workspace import claim, fingerprint
+from amrtool.models.train.batches import IGNORED, Batches
+from amrtool.models.train.examples import examples_of
+from amrtool.models.train.recipe import Recipe
+from amrtool.models.train.validation import dev_smatch
+from amrtool.models.train.workspace import claim, fingerprint
 
 _STATE = "state.json"  # the last whole save, and the best model so far
 _SCHEDULES = {

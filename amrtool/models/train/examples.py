@@ -10,8 +10,8 @@ from amrtool.corpus.syntax import GraphError
 from amrtool.ensemble.panel import Panel
 from amrtool.errors import AmrToolError
 from amrtool.models.checkpoint import Model
-from amrtool.models.inputs import fitting, voted
-from amrtool.models.tasks import Example
+from amrtool.models.ensembler_input import fitting, voted
+from amrtool.models.train.tasks import Example
 from amrtool.words import count_of
 
 _log = logging.getLogger(__name__)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from amrtool.ensemble.panel import Panel
 from amrtool.ensemble.vote.result import vote
 from amrtool.models.checkpoint import Model
-from amrtool.models.linearization import Tokens
+from amrtool.models.tokens.linearization import Tokens
 
 
-class Briefing(NamedTuple):
+class EnsemblerInput(NamedTuple):
     source: Tokens
     graphs: list[Tokens]  # those in the source
     events: list[str]
@@ -35,7 +35,7 @@ def voted(model: Model, panel: Panel) -> list[Tokens]:
     return [model.linearizer.graph(vote(panel).graph)] if model.manifest.get("with_vote") else []
 
 
-def brief(model: Model, panel: Panel) -> Briefing:
+def ensembler_input(model: Model, panel: Panel) -> EnsemblerInput:
     """Candidates go in best supported first, so the least supported are the ones left out."""
     linearizer = model.linearizer
     sentence = linearizer.sentence(panel.group.sentence)
@@ -44,4 +44,4 @@ def brief(model: Model, panel: Panel) -> Briefing:
     ]
     kept = fitting(model, sentence, graphs)
     events = ["candidates left out of the model's input, as too long"] * (len(graphs) - len(kept))
-    return Briefing(linearizer.source(sentence, kept or [None]), kept, events)
+    return EnsemblerInput(linearizer.source(sentence, kept or [None]), kept, events)

@@ -12,7 +12,7 @@ from typing import Any
 
 from amrtool.corpus.graph import Graph, lemma
 from amrtool.corpus.syntax import STRING
-from amrtool.models.vocabulary import POINTERS, added_tokens, token_name
+from amrtool.models.tokens.vocabulary import POINTERS, added_tokens, token_name
 
 VERSION = 1
 Tokens = list[int]

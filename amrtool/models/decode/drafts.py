@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from amrtool.models.linearization import Linearizer, Tokens
-from amrtool.models.vocabulary import POINTERS
+from amrtool.models.tokens.linearization import Linearizer, Tokens
+from amrtool.models.tokens.vocabulary import POINTERS
 
 _ANY_POINTER = -1
 _CONTEXT = 64  # how far back a match is followed

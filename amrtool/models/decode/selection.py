@@ -10,9 +10,9 @@ from amrtool.ensemble.panel import Panel
 from amrtool.ensemble.select import Selector
 from amrtool.errors import AmrToolError
 from amrtool.models.checkpoint import Kind, Model, load, read_manifest, require_kind
+from amrtool.models.decode.perplexity import perplexities
 from amrtool.models.device import Hardware, windows
-from amrtool.models.inputs import brief, is_disputed
-from amrtool.models.perplexity import perplexities
+from amrtool.models.ensembler_input import ensembler_input, is_disputed
 
 
 def method_for(models: Sequence[str]) -> Literal["avg", "zero"]:
@@ -67,7 +67,7 @@ def _add_perplexities(
     questions, tokens = {}, {}
     for panel in totals:
         if model.manifest["kind"] == "ensembler":
-            source, _, events[panel] = brief(model, panel)
+            source, _, events[panel] = ensembler_input(model, panel)
         elif sentence := linearizer.sentence(panel.group.sentence):
             source = linearizer.source(sentence)
         else:

@@ -1,0 +1,1 @@
+"""Running a trained model: search, perplexity, and the jobs built on them."""

@@ -1,0 +1,1 @@
+"""Graphs as tokens and back, and the grammars of those tokens."""

@@ -1,0 +1,1 @@
+"""Training: examples, tasks, batches, the run and its folder, and folds."""
