@@ -1,7 +1,8 @@
 """Graphs and sentences to token ids and back, with nothing lost.
 
 A graph is written depth first. A pointer followed by a concept opens a node, which `)` closes; a
-pointer alone mentions one. Text that the base tokenizer cannot carry goes as UTF-8 bytes.
+pointer alone mentions one: the latest, if a model opened two under it. Text that the base tokenizer
+cannot carry goes as UTF-8 bytes.
 """
 
 import re
@@ -24,7 +25,7 @@ class Linearizer:
         names = list(added_tokens())
         numbers = tokenizer.convert_tokens_to_ids([token_name(name) for name in names])
         self.ids: dict[str, int] = dict(zip(names, numbers, strict=True))
-        self._names = {number: name for name, number in self.ids.items()}
+        self.names = {number: name for name, number in self.ids.items()}
         self._bytes = {self.ids[f"0x{byte:02X}"]: byte for byte in range(256)}
         self._special = set(tokenizer.all_special_ids)
         self._size = len(tokenizer)
@@ -61,7 +62,7 @@ class Linearizer:
     def _pieces(self, word: str) -> Tokens | None:
         """Return the base tokenizer's pieces, if they read back as the word."""
         pieces: Tokens = self.tokenizer.encode(" " + word, add_special_tokens=False)
-        is_plain = not any(piece in self._special or piece in self._names for piece in pieces)
+        is_plain = not any(piece in self._special or piece in self.names for piece in pieces)
         return pieces if pieces and is_plain and self._read_pieces(pieces) == word else None
 
     def _encode_word(self, word: str) -> Tokens:
@@ -78,6 +79,10 @@ class Linearizer:
         text: str = self.tokenizer.decode(pieces, clean_up_tokenization_spaces=False)
         return text.removeprefix(" ")
 
+    def is_text(self, token: int) -> bool:
+        is_piece = token < self._size and token not in self._special and token not in self.names
+        return is_piece or token in self._bytes
+
     def read_text(self, tokens: Sequence[int]) -> str:
         return "".join(
             bytes(map(self._bytes.__getitem__, run)).decode(errors="replace")
@@ -88,30 +93,34 @@ class Linearizer:
 
     def graph(self, graph: Graph) -> Tokens:
         ids, pointers = self.ids, {0: 0}
-        tokens, open_nodes = [ids["#0"], *self._label(graph.concepts[0])], [0]
+        tokens, open_nodes = [ids["#0"], *self.label(graph.concepts[0])], [0]
         for index, (parent, role, target) in enumerate(graph.branches):
             while open_nodes[-1] != parent:
                 open_nodes.pop()
                 tokens.append(ids[")"])
-            tokens += [ids[role]] if role in ids else [ids[":"], *self.text(role[1:]), ids[":"]]
+            tokens += self.role(role)
             if isinstance(target, str):
-                tokens += self._label(target)
+                tokens += self.label(target)
                 continue
             more, pointer = divmod(pointers.setdefault(target, len(pointers)), POINTERS)
             tokens += [*[ids["more"]] * more, ids[f"#{pointer}"]]
             if graph.opens(index):
-                tokens += self._label(graph.concepts[target])
+                tokens += self.label(graph.concepts[target])
                 open_nodes.append(target)
         return tokens + [ids[")"]] * len(open_nodes)
 
-    def _label(self, label: str) -> Tokens:
+    def role(self, role: str) -> Tokens:
+        ids = self.ids
+        return [ids[role]] if role in ids else [ids[":"], *self.text(role[1:]), ids[":"]]
+
+    def label(self, label: str) -> Tokens:
         if label[0] == '"':
             return [self.ids['"'], *self.text(label[1:-1]), self.ids['"']]
         stem = lemma(label)
         sense = label[len(stem) :]
         if not stem or (sense and sense not in self.ids):
             stem, sense = label, ""
-        tokens = [self.ids[stem]] if _is_concept(stem) and stem in self.ids else self.text(stem)
+        tokens = [self.ids[stem]] if is_concept(stem) and stem in self.ids else self.text(stem)
         return [*tokens, self.ids[sense]] if sense else tokens
 
     def penman(self, tokens: Sequence[int]) -> str:
@@ -121,10 +130,15 @@ class Linearizer:
         prefix = "z"
         while any(re.fullmatch(f"{prefix}[0-9]+", constant) for constant in constants):
             prefix += "z"
-        parts = []
+        parts, variables, opened = list[str](), dict[str, str](), set[str]()
         for (kind, text), (following, _) in zip(items, [*items[1:], ("", "")], strict=False):
             if kind == "pointer":
-                text = f"({prefix}{text} /" if following == "label" else prefix + text
+                if text not in variables or (following == "label" and variables[text] in opened):
+                    variables[text] = f"{prefix}{len(parts)}"
+                text = variables[text]
+                if following == "label":
+                    opened.add(text)
+                    text = f"({text} /"
             parts.append(text)
         return " ".join(parts)
 
@@ -145,12 +159,12 @@ class Linearizer:
             label = enclosure = ""
 
         usable = (token for token in tokens if token < self._size and token not in self._special)
-        for is_text, run in groupby(usable, lambda t: t in self._bytes or t not in self._names):
+        for is_text, run in groupby(usable, self.is_text):
             if is_text:
                 label += self.read_text(list(run))
                 continue
-            for name in map(self._names.__getitem__, run):
-                if name[0] == "-" or _is_concept(name):
+            for name in map(self.names.__getitem__, run):
+                if name[0] == "-" or is_concept(name):
                     label += name
                     continue
                 closes = name == enclosure
@@ -166,5 +180,5 @@ class Linearizer:
         return items
 
 
-def _is_concept(name: str) -> bool:
+def is_concept(name: str) -> bool:
     return name[0].isalpha() and "-" in name

@@ -1,0 +1,67 @@
+"""The grammar of amrlib's text, as an automaton over the characters of each token."""
+
+from functools import cache
+
+from amrtool.models.tokens.amrlib import AmrlibLinearizer
+from amrtool.models.tokens.grammar import Refusal
+
+State = tuple[str, int]  # a phase, and how many brackets are open
+
+# From each phase, where a character leads. "a" stands for any that a symbol may begin with.
+_MOVES = {
+    "start": {" ": "start", "(": "concept"},
+    "concept": {" ": "concept", "a": "word", '"': "string"},
+    "word": {"a": "word", "#": "word", " ": "node", ")": "node"},
+    "node": {" ": "node", ":": "colon", ")": "node"},
+    "colon": {"a": "role"},
+    "role": {"a": "role", "#": "role", " ": "value", "(": "concept", '"': "string"},
+    "value": {" ": "value", "a": "word", "(": "concept", '"': "string"},
+}
+# The characters that it takes to get from a phase to where a bracket may close.
+_DISTANCES = {"start": 3, "concept": 1, "colon": 3, "role": 2, "value": 1, "string": 1, "escape": 2}
+
+
+class AmrlibGrammar:
+    start: State = ("start", 0)
+
+    def __init__(self, linearizer: AmrlibLinearizer) -> None:
+        self._linearizer, self._special = linearizer, set(linearizer.tokenizer.all_special_ids)
+        self._text = cache(self._read)
+        if linearizer.lead:
+            self.start = ("lead", 0)
+
+    def _read(self, token: int) -> str:
+        """Return what a token adds to a text. Alone, it might lose its leading space."""
+        tokenizer, before = self._linearizer.tokenizer, self._linearizer.sentence("a")
+        if token in self._special or token >= len(tokenizer):
+            return ""
+        text: str = tokenizer.decode([*before, token], clean_up_tokenization_spaces=False)
+        return text.partition("a")[2]
+
+    def after(self, state: State, token: int) -> State | Refusal:
+        if state[0] == "lead":
+            return ("start", 0) if [token] == self._linearizer.lead else "syntax"
+        if state == ("node", 0):
+            return ("end", 0) if token == self._linearizer.end else "syntax"
+        moved: State | None = state if self._text(token) else None
+        for character in self._text(token):
+            moved = moved and _move(*moved, character)
+        return moved or "syntax"
+
+    def needed(self, state: State) -> int:
+        phase, depth = state
+        if phase == "lead":
+            return 1 + self.needed(("start", 0))
+        return 0 if phase == "end" else _DISTANCES.get(phase, 0) + depth + 1
+
+
+def _move(phase: str, depth: int, character: str) -> State | None:
+    if character == "\n" or (phase, depth) == ("node", 0):
+        return None
+    if phase == "string":
+        return {'"': "node", "\\": "escape"}.get(character, "string"), depth
+    if phase == "escape":
+        return "string", depth
+    is_mark = character in '"()/:~#' or character.isspace()
+    following = _MOVES[phase].get(character if is_mark else "a")
+    return (following, depth + (character == "(") - (character == ")")) if following else None
