@@ -38,6 +38,7 @@ def merge(
         bool,
         Option("--support", help="Add each node's and edge's share of the vote, or its chance."),
     ] = False,
+    unconstrained: options.Unconstrained = False,
     beams: Annotated[
         int, Option(min=1, metavar="N", help="Beams for assemble. The paper has 5; 1 is fastest.")
     ] = 1,
@@ -74,6 +75,7 @@ def merge(
         min_confidence=min_confidence,
         support=support,
         beams=beams,
+        unconstrained=unconstrained,
         **rule_settings(ignore),
         pair_by=pair_by,
         systems=systems,

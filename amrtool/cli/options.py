@@ -78,12 +78,16 @@ Seed = Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="Seed for w
 Device = Annotated[
     str, Option(metavar="auto|cpu|cuda[:N]|mps", help="Where models run: CUDA, else MPS, else CPU.")
 ]
-Precision = Annotated[choices.Precision, Option(help="auto takes bf16 where it measures faster.")]
+Precision = Annotated[
+    choices.Precision,
+    Option(help="auto takes int8 to decode on a CPU, else bf16 where the device has it."),
+]
 BatchTokens = Annotated[
     int | None,
     Option(min=1, metavar="N", help="Tokens in a model's batch. [default: suits the device]"),
 ]
 Beams = Annotated[int, Option(min=1, max=100, metavar="N", help="Beams; 1 is greedy, and fastest.")]
-KeepInvalid = Annotated[
-    bool, Option("--keep-invalid", help="Keep the parser's rule breaches; restore only syntax.")
+Unconstrained = Annotated[
+    bool, Option("--unconstrained", help="Decode as the paper does, and restore syntax afterwards.")
 ]
+KeepInvalid = Annotated[bool, Option("--keep-invalid", help="Keep the parser's rule breaches.")]

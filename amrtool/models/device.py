@@ -1,141 +1,108 @@
-"""Where models run, in what precision, and in batches of what size."""
+"""Where models run, and in what precision."""
 
 import logging
 import os
 import re
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
-from typing import NamedTuple, TypeVar
+from functools import cache
+from typing import NamedTuple
 
 import torch
 
+from amrtool.choices import Precision
 from amrtool.errors import AmrToolError
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
-
-_BATCH_TOKENS = {"cuda": 100_000, "mps": 16_000, "cpu": 8_000}
-_CLEARLY_FASTER = 1.3  # so that noise does not change the choice from run to run
-WINDOW = 2048  # inputs held at a time, to be sorted by length
+from amrtool.models import int8
+from amrtool.models.batching import BATCH_TOKENS, Batcher
 
 _log = logging.getLogger(__name__)
 
 
 class Hardware(NamedTuple):
+    """`precision` is as it was asked for."""
+
     device: torch.device
-    bf16: bool
-    batch_tokens: int
+    precision: Precision
+    batcher: Batcher
+
+    @property
+    def bf16(self) -> bool:
+        """`auto` goes by what the device has instructions for, so it is the same in every run."""
+        return _has_bf16(self.device) if self.precision == "auto" else self.precision == "bf16"
 
     @property
     def dtype(self) -> torch.dtype:
         return torch.bfloat16 if self.bf16 else torch.float32
 
+    def at(self, precision: Precision) -> "Hardware":
+        if precision == "int8" and not (self.device.type == "cpu" and int8.is_available()):
+            raise AmrToolError(
+                "--precision int8 needs --device cpu, and an x86 processor with AVX2"
+            )
+        if precision == "bf16" and self.device.type == "cuda" and not _has_bf16(self.device):
+            raise AmrToolError(f"--precision bf16: {self.device} does not support it")
+        return self._replace(precision=precision)
+
+    def announce(self) -> None:
+        _announce(self.device, "bf16" if self.bf16 else self.precision.replace("auto", "fp32"))
+
+
+@cache  # once, however often models are loaded
+def _announce(device: torch.device, precision: str) -> None:
+    card = f" ({torch.cuda.get_device_name(device)})" if device.type == "cuda" else ""
+    _log.info(f"running on {device}{card} in {precision}")
+
+
+def _has_bf16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.get_device_capability(device)[0] >= 8
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
 
 def choose_device(
-    device: str = "auto", precision: str = "auto", batch_tokens: int | None = None
+    device: str = "auto", precision: Precision = "auto", batch_tokens: int | None = None
 ) -> Hardware:
-    """Take CUDA, else MPS, else the CPU; and bf16 where it is supported and measures faster."""
+    """`auto` takes CUDA, else MPS, else the CPU: the first on which torch can compute."""
     if not re.fullmatch(r"auto|cpu|mps|cuda(:[0-9]{1,2})?", device):
         raise AmrToolError(f"--device {device}: choose auto, cpu, cuda, cuda:N or mps")
-    counts = {"cuda": torch.cuda.device_count(), "mps": int(torch.backends.mps.is_available())}
-    kind, _, number = device.partition(":")
-    if kind == "auto":
-        kind = next((name for name, count in counts.items() if count), "cpu")
-    index = int(number or (os.environ.get("LOCAL_RANK", "0") if kind == "cuda" else 0))
-    if kind != "cpu" and index >= counts[kind]:
-        raise AmrToolError(f"--device {device}: this machine has {counts[kind]} {kind} devices")
-    chosen, name = torch.device(kind), kind
-    if kind == "cuda":
-        chosen = torch.device(kind, index if "LOCAL_RANK" in os.environ else _show_only(index))
+    rank = os.environ.get("LOCAL_RANK")
+    if rank and ":" in device:
+        raise AmrToolError(
+            f"--device {device}: torchrun gives each process its GPU; "
+            "give --device cuda, and choose the cards with CUDA_VISIBLE_DEVICES"
+        )
+    chosen = _first_usable(rank) if device == "auto" else _usable(device, rank)
+    if chosen.type == "cuda":
         torch.cuda.set_device(chosen)
-        name = f"cuda:{index} ({torch.cuda.get_device_name(chosen)})"
-
-    supported = kind != "cuda" or torch.cuda.is_bf16_supported(including_emulation=False)
-    if precision == "bf16" and not supported:
-        raise AmrToolError(f"--precision bf16: {name} does not support it")
-    bf16 = precision == "bf16" or (precision == "auto" and supported and _bf16_is_faster(chosen))
-    _log.info("running on %s in %s", name, "bf16" if bf16 else "fp32")
-    return Hardware(chosen, bf16, batch_tokens or _BATCH_TOKENS[kind])
+    return Hardware(chosen, "auto", Batcher(batch_tokens or BATCH_TOKENS[chosen.type])).at(
+        precision
+    )
 
 
-def _show_only(index: int) -> int:
-    """Hide the other GPUs, and return this one's new number.
-
-    Outside torchrun, transformers' trainer takes the first GPU and spreads over all that it sees.
-    """
-    if torch.cuda.is_initialized():
-        return index
-    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-    os.environ["CUDA_VISIBLE_DEVICES"] = visible.split(",")[index] if visible else str(index)
-    return 0
+def _count(kind: str) -> int:
+    return torch.cuda.device_count() if kind == "cuda" else int(torch.backends.mps.is_available())
 
 
-def _bf16_is_faster(device: torch.device) -> bool:
-    def seconds(dtype: torch.dtype) -> float:
-        size = 512 if device.type == "cpu" else 4096
-        matrix, times = torch.ones(size, size, dtype=dtype, device=device), []
-        for _ in range(6):
-            began = time.perf_counter()
-            torch.nn.functional.linear(matrix, matrix)[0, 0].item()
-            times.append(time.perf_counter() - began)
-        return min(times)
-
-    try:
-        return seconds(torch.float32) > _CLEARLY_FASTER * seconds(torch.bfloat16)
-    except (RuntimeError, TypeError):  # older Macs have no bf16
-        return False
-
-
-def is_out_of_memory(error: RuntimeError) -> bool:
-    """Only CUDA has an exception class for it."""
-    return re.search(r"out of memory|can't allocate memory", str(error)) is not None
-
-
-def windows(items: Iterable[_Item]) -> Iterator[list[_Item]]:
-    stream = iter(items)
-    while window := list(islice(stream, WINDOW)):
-        yield window
-
-
-def batches_by_length(
-    order: Iterable[int], sizes: Sequence[int], tokens: float, most: float = float("inf")
-) -> list[list[int]]:
-    """Group items, longest first, so that no padded batch passes `tokens` or has over `most`."""
-    batches: list[list[int]] = []
-    for index in sorted(order, key=lambda index: -sizes[index]):
-        last = batches[-1] if batches else []
-        if last and len(last) < most and (len(last) + 1) * sizes[last[0]] <= tokens:
-            last.append(index)
-        else:
-            batches.append([index])
-    return batches
-
-
-def in_batches(
-    work: Callable[[list[_Item]], list[_Result]],
-    items: Sequence[_Item],
-    sizes: Sequence[int],
-    tokens: int,
-) -> list[_Result]:
-    """Do `work` on batches of like length, halving them when memory runs out. Keeps the order."""
-    results: dict[int, _Result] = {}
-    batches = batches_by_length(range(len(items)), sizes, tokens)
-    while batches:
-        _log.debug("running the model", extra={"progress": (len(results), len(items))})
-        batch = batches.pop(0)
+def _first_usable(rank: str | None) -> torch.device:
+    for kind in filter(_count, ("cuda", "mps")):
         try:
-            with torch.inference_mode():
-                results.update(zip(batch, work([items[index] for index in batch]), strict=True))
-        except RuntimeError as error:
-            if not is_out_of_memory(error):
+            return _usable(kind, rank)
+        except AmrToolError as error:
+            if rank:  # one process on the CPU would leave the others waiting
                 raise
-            if len(batch) == 1:
-                raise AmrToolError(
-                    "out of memory on a single input; try another --device"
-                ) from None
-            tokens = len(batch) // 2 * sizes[batch[0]]
-            _log.warning("out of memory; going on with batches of %d tokens", tokens)
-            batches = batches_by_length([*batch, *(i for b in batches for i in b)], sizes, tokens)
-    _log.debug("running the model", extra={"progress": (len(items), len(items))})
-    return [results[index] for index in range(len(items))]
+            _log.warning(f"{error.args[0]}; going on without it")
+    return torch.device("cpu")
+
+
+def _usable(name: str, rank: str | None) -> torch.device:
+    kind, _, number = name.partition(":")
+    if kind == "cpu":
+        return torch.device(kind)
+    device = torch.device(kind, int(number or rank or 0)) if kind == "cuda" else torch.device(kind)
+    if (device.index or 0) >= _count(kind):
+        raise AmrToolError(f"--device {name}: this machine has {_count(kind)} {kind} devices")
+    try:  # a card that is counted may still be too old for torch, or its driver may
+        matrix = torch.ones(8, 8, device=device)
+        (matrix @ matrix).sum().item()
+    except RuntimeError as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise AmrToolError(f"torch cannot use {device}: {cause}") from None
+    return device

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from amrtool.ensemble.panel import Panel
 from amrtool.ensemble.vote.result import vote
-from amrtool.models.checkpoint import Model
+from amrtool.models.model import Model
 from amrtool.models.tokens.linearization import Tokens
 
 

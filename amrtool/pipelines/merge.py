@@ -27,6 +27,7 @@ class MergeOptions(EnsembleOptions):
     threshold: float | None = None
     support: bool = False
     beams: int = 1
+    unconstrained: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -40,6 +41,7 @@ class MergeOptions(EnsembleOptions):
             min_confidence=(self.min_confidence, self.chosen == "voter"),
             threshold=(self.threshold, self.chosen != "voter"),
             weights=(not isinstance(self.weights, str), self.chosen in ("vote", "assemble")),
+            unconstrained=(self.unconstrained, self.chosen == "assemble"),
             support=(self.support, self.chosen in ("vote", "voter")),
         )
         if self.chosen in ("voter", "assemble") and not self.model:
@@ -56,12 +58,12 @@ def run(sources: Sequence[Source], options: MergeOptions) -> Iterator[Ensembled]
     method = options.chosen
     if options.model and method == "assemble":
         require_extra("models")
-        from amrtool.models.checkpoint import load
-        from amrtool.models.decode.assemble import assemble
+        from amrtool.models.checkpoint import load_ensembler
+        from amrtool.models.decode.assemble import Assembler
         from amrtool.models.device import choose_device
 
         hardware = choose_device(options.device, options.precision, options.batch_tokens)
-        ensembler = load(os.fspath(options.model), "ensembler", hardware)
+        ensembler = load_ensembler(os.fspath(options.model), hardware, to_decode=True)
     with options.pairing(sources) as pairing:
         weights = None if method in BASELINES else options.weights
         electorate, checker = survey(pairing, options.checker(), weights)
@@ -82,6 +84,7 @@ def run(sources: Sequence[Source], options: MergeOptions) -> Iterator[Ensembled]
         rows = options.rows(len(pairing))
         groups = map(pairing.__getitem__, rows)
         if method == "assemble":
-            yield Ensembled(len(rows), assemble(groups, merger, ensembler, options.beams))
+            assembler = Assembler(merger, ensembler, options.beams, not options.unconstrained)
+            yield Ensembled(len(rows), assembler.assemble(groups))
         else:
             yield Ensembled(len(rows), ordered_map(merger, groups, options.jobs))

@@ -31,11 +31,10 @@ def main():
         corpora = (DATA / f"training/{name}.amr.gz" for name in ("gold", "massive", "silver"))
         examples = list(read_all(corpora))[:: given.train_every]
         Path(folder, "train.amr").write_text("".join(map(str, examples)), "utf-8")
-        training = f"--out {folder}/out --epochs 1 {given.train_options} --base"
+        training = f"--out {folder}/out --overwrite --epochs 1 {given.train_options} --base"
         preds = f"{folder}/preds*.amr"
         work = {
             "train": (f"train parser {training}", given.base, f"{folder}/train.amr"),
-            "predict": ("predict --model", given.parser, f"{folder}/gold.amr"),
             "avg": ("select --model", given.parser, preds),
             "zero": ("select --model", given.ensembler, preds),
             "merge": ("merge --model", given.ensembler, preds),

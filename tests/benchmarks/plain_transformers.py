@@ -1,6 +1,6 @@
 """The peer of the model commands: plain transformers, in batches of 16 in file order.
 
-Usage: python -m tests.benchmarks.plain_transformers train|predict|avg|zero|merge MODEL FILE...
+Usage: python -m tests.benchmarks.plain_transformers train|avg|zero|merge MODEL FILE...
 It shares amrtool's files, linearization, device and precision, and nothing else.
 """
 
@@ -14,9 +14,10 @@ from amrtool.corpus.files import read_all
 from amrtool.corpus.pairing import Pairing
 from amrtool.ensemble.panel import Panel
 from amrtool.models import checkpoint
-from amrtool.models.decode.decoder import mask_for, padded
+from amrtool.models.batching import mask_for, padded
 from amrtool.models.device import choose_device
 from amrtool.models.ensembler_input import ensembler_input
+from amrtool.models.train.base import load_base
 
 BATCH, MAX_LENGTH = 16, 512
 
@@ -56,9 +57,9 @@ def train(model, files):
         network.save_pretrained(folder)
 
 
-def generate(model, sources, beams):
+def generate(model, sources):
     for batch in batches(model, sources):
-        for tokens in model.network.generate(**batch, num_beams=beams, max_length=MAX_LENGTH):
+        for tokens in model.network.generate(**batch, max_length=MAX_LENGTH):
             print(model.linearizer.penman(tokens.tolist()))
 
 
@@ -74,18 +75,17 @@ def score(model, sources, graphs):
 def main(task, name, *files):
     hardware = choose_device()
     if task == "train":
-        return train(checkpoint.load_base(name, "parser", hardware, 0.15), files)
-    model = checkpoint.load(name, "parser" if task in ("predict", "avg") else "ensembler", hardware)
+        return train(load_base(name, "parser", hardware, 0.15), files)
+    load = checkpoint.load_parser if task == "avg" else checkpoint.load_ensembler
+    model = load(name, hardware)
     torch.set_grad_enabled(False)
-    if task == "predict":
-        return generate(model, [source_of(model, r.sentence) for r in read_all(files)], beams=3)
     panels = [Panel(group, Checker()) for group in Pairing(files)]
     sources = [
         source_of(model, p.group.sentence) if task == "avg" else ensembler_input(model, p).source
         for p in panels
     ]
     if task == "merge":
-        return generate(model, sources, beams=1)
+        return generate(model, sources)
     pairs = [
         (source, model.linearizer.graph(candidate.graph))
         for source, panel in zip(sources, panels, strict=True)

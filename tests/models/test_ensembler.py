@@ -10,7 +10,7 @@ from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.select import Selector
 from amrtool.errors import AmrToolError
 from amrtool.models import checkpoint
-from amrtool.models.decode.assemble import assemble
+from amrtool.models.decode.assemble import Assembler
 from amrtool.models.decode.selection import select_by_perplexity
 from amrtool.models.train.folds import Folds, split
 from amrtool.models.train.run import Run, train
@@ -34,6 +34,7 @@ def test_the_trained_ensembler_beats_every_candidate(bases, gold, faulty, tmp_pa
     *inputs, ours = scores(unseen, *faulty, "-", stdin=merged)
     assert ours["smatch"]["f1"] > max(system["smatch"]["f1"] for system in inputs) + 3
     assert ours["invalid"] == 0
+    assert sum("fallback" not in record.metadata for record in read_string(merged)) > 60
 
     chosen = amrtool("select", "--model", tmp_path / "ens", *faulty, gold).stdout
     assert {record.metadata["selected-by"] for record in read_string(chosen)} == {"zero"}
@@ -64,8 +65,8 @@ def test_a_useless_model_still_gives_valid_marked_graphs(bases):
     huge = "(a / and " + " ".join(f":op{n} (c{n} / cat)" for n in range(1, 90)) + ")"
     texts = [["(c / cat :ARG0 c)", "(d / dog)", huge], ["(c / cat)", "(k / cat)"], ["None"]]
     groups = [Group([read_string(text)[0] for text in group]) for group in texts]
-    disputed, unanimous, empty = assemble(groups, Merger(Checker(), "assemble"), model)
-    assert disputed.record.metadata["fallback"] in ("vote", "repair")
+    disputed, unanimous, empty = Assembler(Merger(Checker(), "assemble"), model).assemble(groups)
+    assert disputed.record.metadata["fallback"] == "vote"
     assert Checker().is_valid(disputed.record.graph())
     assert sum("too long" in event for event in disputed.events) == 1
     assert unanimous.record.text.endswith("(c / cat)\n")
@@ -86,7 +87,7 @@ def test_avg_takes_the_lowest_mean_perplexity(parsers):
     def mean_perplexity(record):
         total = 0
         for folder in folders:
-            model = checkpoint.load(folder, "parser", toy.CPU)
+            model = checkpoint.load_parser(folder, toy.CPU)
             source = model.linearizer.source(model.linearizer.sentence(record.sentence))
             total += plain_perplexity(model, source, model.linearizer.graph(record.graph()))
         return total / len(folders)

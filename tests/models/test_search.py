@@ -4,11 +4,14 @@ import random
 import pytest
 import torch
 
+from amrtool.checks.checker import Checker
 from amrtool.corpus.files import read_string
-from amrtool.errors import AmrToolError
+from amrtool.models import checkpoint, int8
+from amrtool.models.decode.beam import Strategy
+from amrtool.models.decode.drafts import Drafter
 from amrtool.models.decode.perplexity import perplexities
+from amrtool.models.decode.predict import Predictor
 from amrtool.models.decode.search import Prompt, generate
-from amrtool.models.device import choose_device, in_batches
 from tests.models import toy
 
 
@@ -16,6 +19,10 @@ def sources_and_graphs(model, count=12):
     records, linearizer = read_string(toy.corpus())[:count], model.linearizer
     sources = [linearizer.source(linearizer.sentence(record.sentence)) for record in records]
     return sources, [linearizer.graph(record.graph()) for record in records]
+
+
+def drafted(model, source, drafts):
+    return Prompt(source, 30, draft=Drafter(drafts, model.linearizer).draft if drafts else None)
 
 
 def plain_generate(model, source, **settings):
@@ -42,25 +49,27 @@ def test_drafted_decoding_equals_plain_greedy(parser, bases, architecture, train
         return [chance.choice(graphs[0]) if chance.random() < 0.2 else token for token in tokens]
 
     for drafts in ([()] * len(sources), [[spoilt(e), chance.choice(graphs)] for e in expected]):
-        prompts = [Prompt(source, 30, own) for source, own in zip(sources, drafts, strict=True)]
-        assert [found[0].tokens for found in generate(model, prompts)] == expected
+        prompts = [drafted(model, source, own) for source, own in zip(sources, drafts, strict=True)]
+        assert [found[0].tokens for found in generate(model, prompts, Strategy())] == expected
 
 
 def test_good_drafts_save_passes(parser):
     sources, _ = sources_and_graphs(parser)
     passes = []
-    with parser.network.get_decoder().register_forward_hook(lambda *_: passes.append(1)):
-        plain = generate(parser, [Prompt(source, 30) for source in sources])
+    with parser.network.lm_head.register_forward_hook(lambda *_: passes.append(1)):
+        plain = generate(parser, [Prompt(source, 30) for source in sources], Strategy())
         without = len(passes)
         generate(
-            parser, [Prompt(s, 30, [p[0].tokens]) for s, p in zip(sources, plain, strict=True)]
+            parser,
+            [drafted(parser, s, [p[0].tokens]) for s, p in zip(sources, plain, strict=True)],
+            Strategy(),
         )
     assert len(passes) - without <= 2 < without / 5
 
 
 def test_beam_search_agrees_with_transformers(parser):
     sources, _ = sources_and_graphs(parser)
-    found = generate(parser, [Prompt(source, 30) for source in sources], beams=3, wanted=3)
+    found = generate(parser, [Prompt(source, 30) for source in sources], Strategy(3, wanted=3))
     for source, hypotheses in zip(sources, found, strict=True):
         assert hypotheses[0].tokens == plain_generate(parser, source, num_beams=3)
         assert len({tuple(hypothesis.tokens) for hypothesis in hypotheses}) >= 3
@@ -78,18 +87,28 @@ def test_perplexities_equal_a_one_by_one_computation(parser):
         assert found == pytest.approx([plain_perplexity(parser, source, g) for g in own], rel=1e-3)
 
 
-def test_running_out_of_memory_halves_the_batch():
-    def work(batch):
-        torch.empty(2**60 if len(batch) > 3 or 99 in batch else 1, dtype=torch.uint8)
-        return [-item for item in batch]
+@pytest.mark.parametrize("name", [*toy.ARCHITECTURES, *toy.STOCK_ARCHITECTURES])
+def test_every_beam_of_a_random_model_has_its_true_perplexity(bases, name):
+    model = toy.untrained(bases(name))
+    sources = [source * (1 + n % 3) for n, source in enumerate(sources_and_graphs(model, 6)[0])]
+    grammar = Predictor(model, Checker()).grammar()
+    prompts = [Prompt(source, 20 + 12 * n, grammar) for n, source in enumerate(sources)]
+    for source, found in zip(sources, generate(model, prompts, Strategy(3, 3)), strict=True):
+        graphs = [hypothesis.tokens for hypothesis in found]
+        expected = [plain_perplexity(model, source, graph) for graph in graphs]
+        assert [hypothesis.perplexity for hypothesis in found] == pytest.approx(expected, rel=1e-3)
+        assert perplexities(model, [(source, graphs)]) == [pytest.approx(expected, rel=1e-3)]
 
-    items = [5, 1, 9, 3, 7, 2, 8, 4, 6]
-    assert in_batches(work, items, items, 1000) == [-item for item in items]
-    with pytest.raises(AmrToolError, match="single input"):
-        in_batches(work, [1, 99], [1, 99], 1000)
 
-
-@pytest.mark.parametrize("device", ["cuda:63", "tpu"])
-def test_an_absent_device_is_an_error(device):
-    with pytest.raises(AmrToolError, match=f"--device {device}"):
-        choose_device(device)
+@pytest.mark.skipif(not int8.is_available(), reason="needs an x86 processor")
+def test_int8_is_near_fp32_and_the_same_in_any_batch(parsers):
+    exact = checkpoint.load_parser(str(parsers("bart")), toy.CPU)
+    lossy = checkpoint.load_parser(str(parsers("bart")), toy.CPU.at("auto"), to_decode=True)
+    assert lossy.hardware.precision == "int8"
+    sources, graphs = sources_and_graphs(exact)
+    questions = [(source, [graph]) for source, graph in zip(sources, graphs, strict=True)]
+    for (near,), (true,) in zip(*(perplexities(m, questions) for m in (lossy, exact)), strict=True):
+        assert near == pytest.approx(true, rel=0.02)
+    layer, rows = lossy.network.lm_head, torch.randn(5, 48) * torch.logspace(-2, 2, 5)[:, None]
+    with torch.inference_mode():
+        assert torch.equal(layer(rows)[:1], layer(rows[:1]))

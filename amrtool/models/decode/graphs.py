@@ -7,8 +7,16 @@ from amrtool.checks.checker import Checker
 from amrtool.checks.fix.syntax import restore
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.syntax import GraphError, parse
-from amrtool.models.decode.search import Hypothesis
+from amrtool.models.decode.beam import Hypothesis
+from amrtool.models.tokens.amrlib import AmrlibLinearizer
 from amrtool.models.tokens.linearization import Linearizer
+
+# What to count, for each ground on which a grammar can overrule a model.
+OVERRULED = {
+    "syntax": "held to the grammar",
+    "label": "held to the labels of the input",
+    "length": "cut at the length limit",
+}
 
 
 class Decoded(NamedTuple):
@@ -20,7 +28,7 @@ class Decoded(NamedTuple):
 
 
 class GraphReader:
-    def __init__(self, linearizer: Linearizer, checker: Checker) -> None:
+    def __init__(self, linearizer: Linearizer | AmrlibLinearizer, checker: Checker) -> None:
         self._linearizer, self._checker = linearizer, checker.errors_only()
         self._read = lru_cache(maxsize=8192)(self._read_tokens)
 

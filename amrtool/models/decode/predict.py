@@ -10,82 +10,93 @@ from amrtool.corpus.layout import format_graph
 from amrtool.corpus.record import PLACEHOLDER, Record
 from amrtool.corpus.sentences import Sentence
 from amrtool.ensemble.outcome import Outcome
-from amrtool.models.checkpoint import Model
-from amrtool.models.decode.graphs import GraphReader
-from amrtool.models.decode.search import Hypothesis, Prompt, generate
-from amrtool.models.device import windows
+from amrtool.models.batching import windows
+from amrtool.models.decode.beam import Hypothesis, Strategy
+from amrtool.models.decode.graphs import OVERRULED, GraphReader
+from amrtool.models.decode.search import MARGIN, Prompt, generate
+from amrtool.models.model import AnyModel
+from amrtool.models.tokens.amrlib_grammar import AmrlibGrammar
+from amrtool.models.tokens.grammar import Grammar, Unconstrained
+from amrtool.models.tokens.labels import AnyLabel
+from amrtool.models.tokens.linearization import Linearizer
+from amrtool.models.tokens.pointer_grammar import PointerGrammar
 
 
 class Predictor(NamedTuple):
-    """With `keep_invalid`, the likeliest graphs stand, with only their syntax restored."""
+    """With `keep_invalid`, the likeliest graphs stand, whatever rules they break."""
 
-    model: Model
+    model: AnyModel
     checker: Checker
     beams: int = 3
     n_best: int = 1
     keep_invalid: bool = False
+    constrained: bool = True
 
     def predict(self, sentences: Iterable[Sentence]) -> Iterator[Outcome]:
         """Yield up to `n_best` records for each sentence, and never none, in input order."""
-        model, reader = self.model, GraphReader(self.model.linearizer, self.checker)
-        accept = bool if self.keep_invalid else reader.accepts
+        reader, grammar = GraphReader(self.model.linearizer, self.checker), self.grammar()
+        strategy = Strategy(
+            max(self.beams, self.n_best),
+            self.n_best,
+            bool if self.keep_invalid else reader.accepts,
+            MARGIN if self.constrained and self.n_best == 1 else math.inf,
+        )
         for window in windows(sentences):
-            prompts = {at: p for at, sentence in enumerate(window) if (p := self._prompt(sentence))}
-            found = generate(
-                model, list(prompts.values()), max(self.beams, self.n_best), self.n_best, accept
-            )
-            hypotheses = dict(zip(prompts, found, strict=True))
-            for at, sentence in enumerate(window):
-                readable = [h for h in hypotheses.get(at, ()) if reader(h).graph]
-                ranked = (
-                    readable
-                    if self.keep_invalid
-                    else sorted(readable, key=lambda h: not reader(h).valid)
-                )
-                for rank, hypothesis in enumerate(ranked[: self.n_best], start=1):
-                    passed_over = rank == 1 and hypothesis is not readable[0]
-                    yield self._outcome(sentence, hypothesis, reader, rank, passed_over)
-                if not ranked:
-                    cause = (
-                        "no graph decoded"
-                        if at in prompts
-                        else "too long"
-                        if sentence.text
-                        else "no sentence"
-                    )
-                    record = Record.of(sentence.metadata | {"placeholder": cause}, PLACEHOLDER)
-                    yield Outcome(record, [], [f"with a placeholder: {cause}"])
+            prompts = [self._prompt(sentence, grammar) for sentence in window]
+            found = iter(generate(self.model, list(filter(None, prompts)), strategy))
+            for sentence, prompt in zip(window, prompts, strict=True):
+                if prompt:
+                    yield from self._outcomes(sentence, next(found), reader)
+                else:
+                    yield _placeholder(sentence, "too long" if sentence.text else "no sentence")
 
-    def _prompt(self, sentence: Sentence) -> Prompt | None:
+    def grammar(self) -> Grammar:
+        linearizer = self.model.linearizer
+        if not self.constrained:
+            return Unconstrained()
+        if isinstance(linearizer, Linearizer):
+            return PointerGrammar(linearizer, AnyLabel(linearizer))
+        return AmrlibGrammar(linearizer)
+
+    def _prompt(self, sentence: Sentence, grammar: Grammar) -> Prompt | None:
         tokens = self.model.linearizer.sentence(sentence.text)
         source = self.model.linearizer.source(tokens)
         if not tokens or len(source) > self.model.source_limit:
             return None
         # A graph far longer than any in training, for its sentence, is a loop.
-        limit = 32 + math.ceil(self.model.manifest["growth"] * len(source))
-        return Prompt(source, min(limit, self.model.target_limit))
+        return Prompt(source, 32 + math.ceil(self.model.manifest["growth"] * len(source)), grammar)
 
-    def _outcome(
-        self,
-        sentence: Sentence,
-        hypothesis: Hypothesis,
-        reader: GraphReader,
-        rank: int,
-        passed_over: bool,
-    ) -> Outcome:
-        graph, restored, valid = reader(hypothesis)
-        assert graph
-        record, cured = Record.of({}, format_graph(graph)), ["syntax"] * restored
-        if not valid and not self.keep_invalid:
-            record, changes = repair(record, self.checker)
-            cured += [change.rule for change in changes]
-        metadata = sentence.metadata | {
-            "perplexity": f"{hypothesis.perplexity:.6f}",
-            "rank": str(rank) if self.n_best > 1 else None,
-            "fallback": "valid hypothesis" if passed_over else None,
-            "truncated": None if hypothesis.ended else "length limit",
-            "repaired": ",".join(dict.fromkeys(cured)),
-        }
-        events = ["repaired"] * bool(cured) + ["cut at the length limit"] * (not hypothesis.ended)
-        events += ["from a less likely but valid hypothesis"] * passed_over
-        return Outcome(Record.of(metadata, record.text.rstrip()), [], events)
+    def _outcomes(
+        self, sentence: Sentence, hypotheses: list[Hypothesis], reader: GraphReader
+    ) -> Iterator[Outcome]:
+        ranked = readable = [each for each in hypotheses if reader(each).graph]
+        if not readable:
+            yield _placeholder(sentence, "no graph decoded")
+        if not self.keep_invalid:
+            ranked = sorted(readable, key=lambda each: (not each.ended, not reader(each).valid))
+        for rank, hypothesis in enumerate(ranked[: self.n_best], start=1):
+            graph, restored, valid = reader(hypothesis)
+            assert graph
+            record, cured = Record.of({}, format_graph(graph)), ["syntax"] if restored else []
+            if not valid and not self.keep_invalid:
+                record, changes = repair(record, self.checker)
+                cured += [change.rule for change in changes]
+            passed_over = rank == 1 and hypothesis is not readable[0]
+            metadata = sentence.metadata | {
+                "perplexity": f"{hypothesis.perplexity:.6f}",
+                "rank": str(rank) if self.n_best > 1 else None,
+                "fallback": "valid hypothesis" if passed_over else None,
+                "truncated": None if hypothesis.ended else "length limit",
+                "repaired": ",".join(dict.fromkeys(cured)),
+            }
+            events = [OVERRULED[ground] for ground in hypothesis.overruled]
+            if cured:
+                events.append("repaired")
+            if passed_over:
+                events.append("from a less likely but valid hypothesis")
+            yield Outcome(Record.of(metadata, record.text.rstrip()), [], events)
+
+
+def _placeholder(sentence: Sentence, cause: str) -> Outcome:
+    record = Record.of(sentence.metadata | {"placeholder": cause}, PLACEHOLDER)
+    return Outcome(record, [], [f"with a placeholder: {cause}"])

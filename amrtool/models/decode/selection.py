@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from functools import lru_cache
+from typing import Literal, cast
 
 from amrtool.corpus.pairing import Pairing
 from amrtool.ensemble.outcome import Outcome
 from amrtool.ensemble.panel import Panel
 from amrtool.ensemble.select import Selector
 from amrtool.errors import AmrToolError
-from amrtool.models.checkpoint import Kind, Model, load, read_manifest, require_kind
+from amrtool.models.batching import windows
+from amrtool.models.checkpoint import load_ensembler, load_parser, read_manifest, require_kind
 from amrtool.models.decode.perplexity import perplexities
-from amrtool.models.device import Hardware, windows
+from amrtool.models.device import Hardware
 from amrtool.models.ensembler_input import ensembler_input, is_disputed
+from amrtool.models.model import AnyModel, Kind, Model
 
 
 def method_for(models: Sequence[str]) -> Literal["avg", "zero"]:
@@ -28,20 +31,16 @@ def select_by_perplexity(
         raise AmrToolError("--method zero takes one --model")
     for name in models:
         require_kind(name, kind)
-    loaded: dict[str, Model] = {}
-
-    def model_named(name: str) -> Model:
-        if name not in loaded:
-            loaded.clear()
-            loaded[name] = load(name, kind, hardware)
-        return loaded[name]
+    load = lru_cache(maxsize=1)(load_parser if kind == "parser" else load_ensembler)
 
     for window in windows(rows):
         panels = [selector.panel(pairing[row]) for row in window]
         totals = {p: dict.fromkeys(p.candidates, 0.0) for p in panels if is_disputed(p)}
         events: dict[Panel, list[str]] = {}
         for name in models if totals else ():
-            events = _add_perplexities(model_named(name), totals)
+            events = _add_perplexities(load(name, hardware), totals)
+            if len(models) > 1:
+                load.cache_clear()
         for panel in panels:
             if panel not in totals:
                 unscored = {system: {"perplexity": None} for system in panel.candidates}
@@ -60,14 +59,14 @@ def select_by_perplexity(
 
 
 def _add_perplexities(
-    model: Model, totals: dict[Panel, dict[int, float]]
+    model: AnyModel, totals: dict[Panel, dict[int, float]]
 ) -> dict[Panel, list[str]]:
     """Add each candidate's perplexity to its total: infinity, where it is too long to score."""
     linearizer, events = model.linearizer, {}
     questions, tokens = {}, {}
     for panel in totals:
         if model.manifest["kind"] == "ensembler":
-            source, _, events[panel] = ensembler_input(model, panel)
+            source, _, events[panel] = ensembler_input(cast(Model, model), panel)
         elif sentence := linearizer.sentence(panel.group.sentence):
             source = linearizer.source(sentence)
         else:

@@ -1,0 +1,107 @@
+"""amrtool's decoder. All branches of a source share one cache, under a mask of their ancestors.
+
+So reordering beams and dropping a wrong draft copy nothing, and no padding passes a linear layer.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch.nn.functional import pad, scaled_dot_product_attention
+
+from amrtool.models.batching import batches_by_length, mask_for, padded
+from amrtool.models.decode.branch import Branch
+from amrtool.models.decode.layers import Attention, stack_of
+from amrtool.models.decode.slots import Slots
+from amrtool.models.model import AnyModel
+from amrtool.models.tokens.linearization import Tokens
+
+_ENCODED_AT_ONCE = {"cpu": 512, "mps": 4096, "cuda": 16384}  # tokens
+_IDLE_SHARE = 0.15  # finished sources leave the cache once they are this share of it
+_GROWTH = 64  # slots
+
+
+class TreeDecoder:
+    """A cache has a row for each source, in the shape: row, head, slot, number."""
+
+    def __init__(self, model: AnyModel, sources: Sequence[Tokens]) -> None:
+        self._device, self._stack = model.hardware.device, stack_of(model.network)
+        self._slots, self._sources = Slots(), list(range(len(sources)))
+        self._source_mask = mask_for(sources, self._device).bool()[:, None, None]
+        self._cross = self._encode(model, sources)
+        self._own = [cache[:, :, :0] for cache in self._cross]
+        self._positions = np.zeros((len(sources), 0), dtype=np.int64)  # of each slot's token
+
+    def _encode(self, model: AnyModel, sources: Sequence[Tokens]) -> list[torch.Tensor]:
+        """Return each layer's keys and values of the sources."""
+        lengths, device, heads = list(map(len, sources)), self._device, self._stack.heads
+        steps = [step for _, cross, _ in self._stack.layers for step in (cross.key, cross.value)]
+        caches: list[torch.Tensor] = []
+        for rows in batches_by_length(self._sources, lengths, _ENCODED_AT_ONCE[device.type]):
+            some = [sources[row] for row in rows]
+            tokens, mask = padded(some, model.linearizer.pad, device), mask_for(some, device)
+            encoded = model.network.get_encoder()(input_ids=tokens, attention_mask=mask)[0]
+            parts = [step(encoded).unflatten(2, (heads, -1)).transpose(1, 2) for step in steps]
+            shape = len(sources), heads, max(lengths), parts[0].shape[3]
+            caches = caches or [part.new_zeros(shape) for part in parts]
+            for cache, part in zip(caches, parts, strict=True):
+                cache[torch.tensor(rows, device=device), :, : part.shape[2]] = part
+        return caches
+
+    def read(self, branches: Sequence[Branch]) -> torch.Tensor:
+        places = self._slots.place(branches)
+        width, length = int(places.columns.max()) + 1, places.sees.shape[1]
+        self._fit(sorted({branch.source for branch in branches}), length)
+        owners = np.searchsorted(self._sources, [b.source for b in branches for _ in b.tokens])
+        self._positions[owners, places.slots] = places.positions
+        given = [token for branch in branches for token in branch.tokens]
+        numbers = np.array([given, owners, places.columns, places.slots, places.positions])
+        tokens, rows, columns, slots, positions = torch.tensor(numbers, device=self._device)
+
+        scores = torch.where(torch.tensor(places.sees, device=self._device), 0, -torch.inf)[:, None]
+        if self._stack.bias:
+            distances = (places.positions[:, None] - self._positions[owners, :length]).clip(0)
+            table = self._stack.bias(length)
+            scores = scores + table[torch.tensor(distances, device=self._device)].transpose(1, 2)
+        mask = self._own[0].new_zeros(len(self._sources), scores.shape[1], width, length)
+        mask[rows, :, columns] = scores.to(mask.dtype)
+
+        def attend(
+            attention: Attention,
+            normed: torch.Tensor,
+            memory: list[torch.Tensor],
+            mask: torch.Tensor,
+        ) -> torch.Tensor:
+            asked = attention.query(normed).unflatten(1, (heads, -1))
+            queries = asked.new_zeros(len(self._sources), heads, width, asked.shape[2])
+            queries[rows, :, columns] = asked
+            keys, values = (cache[:, :, : mask.shape[3]] for cache in memory)
+            found = scaled_dot_product_attention(queries, keys, values, mask, scale=scale)
+            return attention.output(found[rows, :, columns].flatten(1))
+
+        heads, scale = self._stack.heads, self._stack.scale
+        hidden = self._stack.embed(tokens, positions)
+        for number, (own, cross, feed_forward) in enumerate(self._stack.layers):
+            pair = slice(2 * number, 2 * number + 2)
+            normed = own.before(hidden)
+            for cache, step in zip(self._own[pair], (own.key, own.value), strict=True):
+                cache[rows, :, slots] = step(normed).unflatten(1, (heads, -1))
+            hidden = own.after(hidden + attend(own, normed, self._own[pair], mask))
+            found = attend(cross, cross.before(hidden), self._cross[pair], self._source_mask)
+            hidden = feed_forward(cross.after(hidden + found))
+        return self._stack.logits(hidden)
+
+    def _fit(self, sources: list[int], length: int) -> None:
+        """Clear out idle sources, and make room. Caches are replaced one at a time."""
+        if len(sources) <= (1 - _IDLE_SHARE) * len(self._sources):
+            kept = np.searchsorted(self._sources, sources)
+            rows = torch.tensor(kept, device=self._device)
+            self._sources, self._positions = sources, self._positions[kept]
+            self._source_mask = self._source_mask[rows]
+            for caches in (self._own, self._cross):
+                for number, cache in enumerate(caches):
+                    caches[number] = cache.index_select(0, rows)
+        if (lacking := length - self._positions.shape[1]) > 0:
+            self._positions = np.pad(self._positions, ((0, 0), (0, lacking + _GROWTH)))
+            for number, cache in enumerate(self._own):
+                self._own[number] = pad(cache, (0, 0, 0, lacking + _GROWTH))
