@@ -45,4 +45,5 @@ benchmarks: .venv/all
 
 .venv/all: .venv/core
 	"$(BIN)/pip" install -q torch==2.13.0 -e ".[draw,models,voter,wwlk,dev]"
+	"$(BIN)/pip" install -q --no-deps amrlib==0.8.1  # the tests need none of spaCy
 	touch $@

@@ -2,22 +2,18 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
-from amrtool.cli import options
+from amrtool.cli import options, training
 from amrtool.cli.files import product, protect
-from amrtool.cli.training import trains
 from amrtool.errors import AmrToolError
-from amrtool.models.train.recipe import Recipe
-
-if TYPE_CHECKING:
-    from amrtool.models.train.run import Run
+from amrtool.models.train.recipe import PARSER
 
 
-@trains("parser")
 def predict_folds(
+    context: Context,
     *,
     files: options.Files = None,
     work_dir: Annotated[
@@ -36,10 +32,25 @@ def predict_folds(
     ] = False,
     beams: options.Beams = 3,
     keep_invalid: options.KeepInvalid = False,
+    unconstrained: options.Unconstrained = False,
     ignore: options.Ignore = None,
     output: options.Output = None,
-    recipe: Recipe,
-    run: "Run",
+    base: training.Base = PARSER.base,
+    epochs: training.Epochs = PARSER.epochs,
+    max_steps: training.MaxSteps = None,
+    batch_size: training.BatchSize = None,
+    batch_tokens: training.BatchTokens = None,
+    accumulate: training.Accumulate = None,
+    learning_rate: training.LearningRate = PARSER.learning_rate,
+    optimizer: training.Optimizer = PARSER.optimizer,
+    schedule: training.Schedule = PARSER.schedule,
+    warmup_steps: training.WarmupSteps = PARSER.warmup_steps,
+    dropout: training.Dropout = PARSER.dropout,
+    seed: options.Seed = 0,
+    checkpointing: training.Checkpointing = False,
+    save_steps: training.SaveSteps = None,
+    device: options.Device = "auto",
+    precision: training.Precision = "auto",
 ) -> None:
     """Predict gold's sentences with parsers that never saw them.
 
@@ -54,7 +65,6 @@ def predict_folds(
     from amrtool.checks.checker import Checker
     from amrtool.cli.settings import rule_settings
     from amrtool.corpus.files import STDIN, read_all
-    from amrtool.models.train.folds import Folds
 
     if "WORLD_SIZE" in os.environ:
         raise AmrToolError("predict-folds does not run under torchrun; start a copy for each GPU")
@@ -62,17 +72,13 @@ def predict_folds(
     if only and not (jobs := [job for job in jobs if "{}.{}".format(*job) == only]):
         raise AmrToolError(f"--only {only}: give ROUND.FOLD, from 1.1 to {rounds}.{folds}")
     protect(output, files or [STDIN], "predictions would replace the gold")
-    gold = list(read_all(files or [STDIN]))
-    work = Folds(
-        gold,
-        work_dir,
-        folds,
-        rounds,
-        recipe,
-        beams,
-        keep_invalid,
-        Checker(**rule_settings(ignore)),
-    )
-    with product(output) as out:
-        work.complete(jobs, run, keep_models)
-        out.writelines(map(str, work.predictions(jobs)))
+    with training.settings(context, PARSER) as (recipe, run):
+        from amrtool.models.train.folds import Folds
+
+        gold, checker = list(read_all(files or [STDIN])), Checker(**rule_settings(ignore))
+        work = Folds(
+            gold, work_dir, folds, rounds, recipe, beams, keep_invalid, checker, not unconstrained
+        )
+        with product(output) as out:
+            work.complete(jobs, run, keep_models)
+            out.writelines(map(str, work.predictions(jobs)))

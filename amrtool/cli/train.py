@@ -7,17 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from amrtool.cli import options
+from amrtool.cli import options, training
 from amrtool.cli.help import APP_STYLE, Command
-from amrtool.cli.training import trains
 from amrtool.errors import AmrToolError
-from amrtool.models.train.recipe import Recipe
+from amrtool.models.train.recipe import DENOISER, ENSEMBLER, PARSER
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from amrtool.corpus.pairing import Group
-    from amrtool.models.train.run import Run
 
 train = typer.Typer(
     help="""Train a voter, a parser, a denoiser or an ensembler.
@@ -105,16 +103,31 @@ def voter(
 
 
 @train.command(cls=Command)
-@trains("parser")
 def parser(
+    context: typer.Context,
     *,
     files: options.Files = None,
     out: Out,
     dev: Annotated[
         str | None, Option(metavar="FILE", help="Keep the save of best Smatch on this gold.")
     ] = None,
-    recipe: Recipe,
-    run: "Run",
+    overwrite: options.Overwrite = False,
+    base: training.Base = PARSER.base,
+    epochs: training.Epochs = PARSER.epochs,
+    max_steps: training.MaxSteps = None,
+    batch_size: training.BatchSize = None,
+    batch_tokens: training.BatchTokens = None,
+    accumulate: training.Accumulate = None,
+    learning_rate: training.LearningRate = PARSER.learning_rate,
+    optimizer: training.Optimizer = PARSER.optimizer,
+    schedule: training.Schedule = PARSER.schedule,
+    warmup_steps: training.WarmupSteps = PARSER.warmup_steps,
+    dropout: training.Dropout = PARSER.dropout,
+    seed: options.Seed = 0,
+    checkpointing: training.Checkpointing = False,
+    save_steps: training.SaveSteps = None,
+    device: options.Device = "auto",
+    precision: training.Precision = "auto",
 ) -> None:
     """Train a parser on gold graphs with ::snt.
 
@@ -123,29 +136,52 @@ def parser(
       amrtool train parser gold.amr --dev dev.amr \\
         --base facebook/bart-base --out parser
     """
-    from amrtool.models.train.run import train
+    with training.settings(context, PARSER) as (recipe, run):
+        from amrtool.models.train.run import train
 
-    held_out = list(_gold_groups([dev])) if dev else []
-    train("parser", list(_gold_groups(files)), out, recipe, run, held_out)
+        held_out = list(_gold_groups([dev])) if dev else []
+        train("parser", list(_gold_groups(files)), out, recipe, run, held_out)
 
 
 @train.command(cls=Command)
-@trains("denoiser")
-def denoiser(*, files: options.Files = None, out: Out, recipe: Recipe, run: "Run") -> None:
+def denoiser(
+    context: typer.Context,
+    *,
+    files: options.Files = None,
+    out: Out,
+    overwrite: options.Overwrite = False,
+    base: training.Base = DENOISER.base,
+    epochs: training.Epochs = DENOISER.epochs,
+    max_steps: training.MaxSteps = None,
+    batch_size: training.BatchSize = None,
+    batch_tokens: training.BatchTokens = None,
+    accumulate: training.Accumulate = None,
+    learning_rate: training.LearningRate = DENOISER.learning_rate,
+    optimizer: training.Optimizer = DENOISER.optimizer,
+    schedule: training.Schedule = DENOISER.schedule,
+    warmup_steps: training.WarmupSteps = DENOISER.warmup_steps,
+    dropout: training.Dropout = DENOISER.dropout,
+    seed: options.Seed = 0,
+    checkpointing: training.Checkpointing = False,
+    save_steps: training.SaveSteps = None,
+    device: options.Device = "auto",
+    precision: training.Precision = "auto",
+) -> None:
     """Pre-train an ensembler to restore masked graphs.
 
     \b
     Example:
       amrtool train denoiser silver.amr --out pre
     """
-    from amrtool.models.train.run import train
+    with training.settings(context, DENOISER) as (recipe, run):
+        from amrtool.models.train.run import train
 
-    train("denoiser", list(_gold_groups(files)), out, recipe, run)
+        train("denoiser", list(_gold_groups(files)), out, recipe, run)
 
 
 @train.command(cls=Command)
-@trains("ensembler")
 def ensembler(
+    context: typer.Context,
     *,
     files: options.Files = None,
     gold: Annotated[
@@ -157,8 +193,23 @@ def ensembler(
     ] = False,
     pair_by: options.PairBy = None,
     systems: options.Systems = None,
-    recipe: Recipe,
-    run: "Run",
+    overwrite: options.Overwrite = False,
+    base: training.Base = ENSEMBLER.base,
+    epochs: training.Epochs = ENSEMBLER.epochs,
+    max_steps: training.MaxSteps = None,
+    batch_size: training.BatchSize = None,
+    batch_tokens: training.BatchTokens = None,
+    accumulate: training.Accumulate = None,
+    learning_rate: training.LearningRate = ENSEMBLER.learning_rate,
+    optimizer: training.Optimizer = ENSEMBLER.optimizer,
+    schedule: training.Schedule = ENSEMBLER.schedule,
+    warmup_steps: training.WarmupSteps = ENSEMBLER.warmup_steps,
+    dropout: training.Dropout = ENSEMBLER.dropout,
+    seed: options.Seed = 0,
+    checkpointing: training.Checkpointing = False,
+    save_steps: training.SaveSteps = None,
+    device: options.Device = "auto",
+    precision: training.Precision = "auto",
 ) -> None:
     """Train an ensembler to write gold from predictions.
 
@@ -169,8 +220,10 @@ def ensembler(
     """
     from amrtool.cli.files import only, source, sources
     from amrtool.corpus.pairing import Pairing
-    from amrtool.models.train.run import train
 
     path = only("gold", gold) or ""
-    with Pairing(sources(_named(files), path), source(path), pair_by, systems) as pairing:
-        train("ensembler", pairing, out, recipe._replace(with_vote=with_vote), run)
+    with training.settings(context, ENSEMBLER) as (recipe, run):
+        from amrtool.models.train.run import train
+
+        with Pairing(sources(_named(files), path), source(path), pair_by, systems) as pairing:
+            train("ensembler", pairing, out, recipe, run)

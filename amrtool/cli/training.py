@@ -1,120 +1,86 @@
 """What the training commands share: their options, and the display of progress."""
 
-import functools
-import inspect
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Option
+from typer import Context, Option
 
-from amrtool.cli import options
+from amrtool.choices import TrainingPrecision
 from amrtool.cli.console import ProgressBar, say, show_notes
-from amrtool.models.train.recipe import RECIPES
+from amrtool.models.train.recipe import Recipe
 from amrtool.pipelines.extras import require_extra
+
+if TYPE_CHECKING:
+    from amrtool.models.train.run import Run
 
 _LOG_SECONDS = 30  # between lines, where stderr is no terminal
 
+Base = Annotated[
+    str, Option(metavar="MODEL", help="The model to start from: a folder or hub name.")
+]
+Epochs = Annotated[int, Option(min=1, metavar="N", help="Passes over the data.")]
+MaxSteps = Annotated[
+    int | None, Option(min=1, metavar="N", help="Train for this many steps, in place of --epochs.")
+]
+BatchSize = Annotated[
+    int | None,
+    Option(min=1, metavar="N", help="Examples in a batch. [default: 4, but not for a parser]"),
+]
+BatchTokens = Annotated[
+    int | None,
+    Option(
+        min=1, metavar="N", help="Tokens in a batch, padding included. [default: 5000 for a parser]"
+    ),
+]
+Accumulate = Annotated[
+    int | None,
+    Option(
+        min=1,
+        metavar="N",
+        help="Batches in a step. [default: 8 with the default of 4 examples, else 1]",
+    ),
+]
+LearningRate = Annotated[float, Option(min=0, metavar="X", help="The peak rate.")]
+Optimizer = Annotated[
+    Literal["adamw", "adafactor"], Option(metavar="adamw|adafactor", help="The optimizer.")
+]
+Schedule = Annotated[
+    Literal["constant", "linear", "inverse-sqrt"],
+    Option(metavar="constant|linear|inverse-sqrt", help="How the rate decays."),
+]
+WarmupSteps = Annotated[
+    int, Option(min=0, metavar="N", help="Steps to the peak rate, at most a tenth of all.")
+]
+Dropout = Annotated[float, Option(min=0, max=0.9, metavar="X", help="The dropout rate.")]
+Checkpointing = Annotated[
+    bool, Option("--checkpointing", help="Recompute activations, to save memory.")
+]
+SaveSteps = Annotated[
+    int | None, Option(min=1, metavar="N", help="Steps between saves for resuming.")
+]
+Precision = Annotated[TrainingPrecision, Option(help="auto takes bf16 where the device has it.")]
 
-def _recipe_options(kind: str) -> dict[str, Any]:
-    defaults = RECIPES[kind]
 
-    def option(name: str, type_: Any, help: str, **more: Any) -> tuple[str, Any]:
-        default = getattr(defaults, name)
-        return name, Annotated[
-            type_ | None,
-            Option(help=help + f" [default: {default}]" * (default is not None), **more),
-        ]
+@contextmanager
+def settings(context: Context, defaults: Recipe) -> Iterator[tuple[Recipe, "Run"]]:
+    """Gather a command's training options, which have the names of the settings' fields."""
+    require_extra("models")
+    from amrtool.models.device import choose_device
+    from amrtool.models.train.run import Run
 
-    count = {"min": 1, "metavar": "N"}
-    return dict(
-        [
-            option(
-                "base",
-                str,
-                "The seq2seq model to start from: a folder or hub name.",
-                metavar="MODEL",
-            ),
-            option("epochs", int, "Passes over the data.", **count),
-            option("max_steps", int, "Train for this many steps, in place of --epochs.", **count),
-            option("batch_size", int, "Examples in a batch.", **count),
-            option("batch_tokens", int, "Tokens in a batch, padding included.", **count),
-            option("accumulate", int, "Batches in a step; 1 once a batch size is given.", **count),
-            option("learning_rate", float, "The peak rate.", min=0, metavar="X"),
-            option(
-                "optimizer",
-                Literal["adamw", "adafactor"],
-                "The optimizer.",
-                metavar="adamw|adafactor",
-            ),
-            option(
-                "schedule",
-                Literal["constant", "linear", "inverse-sqrt"],
-                "How the rate decays.",
-                metavar="constant|linear|inverse-sqrt",
-            ),
-            option(
-                "warmup_steps",
-                int,
-                "Steps to the peak rate, at most a tenth of all.",
-                min=0,
-                metavar="N",
-            ),
-            option("dropout", float, "The dropout rate.", min=0, max=0.9, metavar="X"),
-        ]
+    show_notes()
+    given = context.params
+    recipe = defaults.changed(**{name: given.get(name) for name in Recipe._fields})
+    hardware, overwrite = (
+        choose_device(given["device"], given["precision"]),
+        given.get("overwrite", False),
     )
-
-
-_RUN_OPTIONS: dict[str, tuple[Any, Any]] = {
-    "seed": (options.Seed, 0),
-    "checkpointing": (
-        Annotated[bool, Option("--checkpointing", help="Recompute activations, to save memory.")],
-        False,
-    ),
-    "save_steps": (
-        Annotated[int | None, Option(min=1, metavar="N", help="Steps between saves for resuming.")],
-        None,
-    ),
-    "device": (options.Device, "auto"),
-    "precision": (options.Precision, "auto"),
-}
-
-
-def trains(kind: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give a command the training options, which it receives as `recipe` and `run`."""
-    shared = {name: (type_, None) for name, type_ in _recipe_options(kind).items()} | _RUN_OPTIONS
-
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        @functools.wraps(command)
-        def with_settings(**given: Any) -> None:
-            require_extra("models")
-            from amrtool.models.device import choose_device
-            from amrtool.models.train.run import Run
-
-            show_notes()
-            settings = {name: given.pop(name) for name in shared}
-            hardware = choose_device(settings.pop("device"), settings.pop("precision"))
-            with _Progress() as on_step:
-                run = Run(
-                    hardware, settings.pop("save_steps"), settings.pop("checkpointing"), on_step
-                )
-                command(recipe=RECIPES[kind].changed(**settings), run=run, **given)
-
-        own = inspect.signature(command).parameters
-        parameters = [parameter for name, parameter in own.items() if name not in ("recipe", "run")]
-        for name, (type_, default) in shared.items():
-            parameters.append(
-                inspect.Parameter(
-                    name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=type_
-                )
-            )
-        with_settings.__dict__["__signature__"] = inspect.Signature(parameters)
-        with_settings.__annotations__ = {each.name: each.annotation for each in parameters}
-        return with_settings
-
-    return decorate
+    with _Progress() as on_step:
+        yield recipe, Run(hardware, given["save_steps"], given["checkpointing"], on_step, overwrite)
 
 
 class _Progress:

@@ -34,7 +34,7 @@ def architecture(request):
 
 @pytest.fixture
 def parser(parsers, architecture):
-    return checkpoint.load(str(parsers(architecture)), "parser", toy.CPU)
+    return checkpoint.load_parser(str(parsers(architecture)), toy.CPU)
 
 
 @pytest.fixture

@@ -9,10 +9,11 @@ from amrtool.corpus.files import read_all
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.syntax import GraphError, parse
 from amrtool.models import checkpoint
+from amrtool.models.decode.beam import Hypothesis
 from amrtool.models.decode.graphs import GraphReader
-from amrtool.models.decode.search import Hypothesis
 from amrtool.models.tokens.linearization import Linearizer
 from amrtool.models.tokens.vocabulary import added_tokens, token_name
+from amrtool.models.train import saving
 from tests.models import toy
 from tests.support import UNRULY, data, random_graph
 
@@ -77,10 +78,10 @@ def test_any_tokens_decode_to_a_readable_graph(bases, name):
 def test_adding_tokens_and_saving_leave_plain_text_alone(bases, architecture, tmp_path):
     original = transformers.AutoModelForSeq2SeqLM.from_pretrained(bases(architecture)).eval()
     model = toy.untrained(bases(architecture))
-    checkpoint.write(model, tmp_path)
+    saving.write(model, tmp_path)
     tokens = torch.tensor([model.linearizer.tokenizer.encode("the cat see the dog")])
     known = int(min(model.linearizer.ids.values()))
     expected = original(input_ids=tokens, labels=tokens).logits[..., :known]
-    for network in (model.network, checkpoint.load(str(tmp_path), "parser", toy.CPU).network):
+    for network in (model.network, checkpoint.load_parser(str(tmp_path), toy.CPU).network):
         logits = network(input_ids=tokens, labels=tokens).logits
         torch.testing.assert_close(logits[..., :known], expected)

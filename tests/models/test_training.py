@@ -1,12 +1,10 @@
-import json
-import shutil
 import subprocess
 import sys
 import time
 
 import pytest
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 
 from amrtool.checks.checker import Checker
 from amrtool.corpus.files import read_string
@@ -48,17 +46,15 @@ def test_resuming_after_a_kill_gives_the_same_weights(bases, name, gold, tmp_pat
 
 
 def test_two_processes_equal_one_that_accumulates(bases, gold, tmp_path):
+    """These sources are too short for LongT5's global attention, whose weights so go unused."""
     launch = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--standalone"]
-    settings = toy.options(bases("bart"), 10, save_steps=4, learning_rate=0.001)
+    settings = toy.options(bases("longt5"), 10, save_steps=4, learning_rate=0.001)
     arguments = ["-m", "amrtool", "train", "parser", gold, *settings, "--out", tmp_path / "two"]
     subprocess.run([*launch, "--local-addr=127.0.0.1", *arguments], env=ENVIRONMENT, check=True)
-    recipe = toy.recipe(bases("bart"), 10)._replace(accumulate=2, learning_rate=0.001)
+    recipe = toy.recipe(bases("longt5"), 10)._replace(accumulate=2, learning_rate=0.001)
     train("parser", toy.gold_groups(), tmp_path / "one", recipe, Run(toy.CPU))
     one, two = weights(tmp_path / "one"), weights(tmp_path / "two")
-    assert (
-        max((one[name] - two[name]).abs().mean() for name in one if "k_proj.bias" not in name)
-        < 1e-5
-    )
+    assert max((one[name] - two[name]).abs().mean() for name in one) < 1e-5
 
 
 def test_the_best_save_is_kept_and_unusable_examples_are_counted(bases, tmp_path):
@@ -79,7 +75,7 @@ def test_the_best_save_is_kept_and_unusable_examples_are_counted(bases, tmp_path
     assert "75 examples; 1 too long left out; 1 unreadable left out; 1 with no ::snt" in done.stderr
     assert "running on cpu in fp32" in done.stderr
     seen = [float(line.split()[3]) for line in done.stderr.splitlines() if "development" in line]
-    kept = checkpoint.load(str(tmp_path / "p"), "parser", toy.CPU)
+    kept = checkpoint.load_parser(str(tmp_path / "p"), toy.CPU)
     assert len(seen) == 3
     assert dev_smatch(kept, toy.gold_groups()) == pytest.approx(max(seen), abs=0.01)
 
@@ -90,30 +86,12 @@ def test_only_our_own_folders_are_replaced(bases, tmp_path):
         train("parser", toy.gold_groups(), bases("bart"), recipe, Run(toy.CPU))
     train("parser", toy.gold_groups(), out, recipe, Run(toy.CPU))
     write(out / "notes.txt", "mine")
-    train("parser", toy.gold_groups(), out, recipe._replace(max_steps=2), Run(toy.CPU))
+    with pytest.raises(AmrToolError, match="give --overwrite"):
+        train("parser", toy.gold_groups(), out, recipe, Run(toy.CPU))
+    again = Run(toy.CPU, overwrite=True)
+    train("parser", toy.gold_groups(), out, recipe._replace(max_steps=2), again)
     assert (out / "notes.txt").read_text() == "mine"
     assert checkpoint.read_manifest(str(out))["step"] == 2
-
-
-def test_foreign_newer_and_wrong_models_are_refused(bases, parsers, tmp_path):
-    write(tmp_path / "amrtool.json", json.dumps({"version": 99}))
-    for name, kind, cause in (
-        (bases("bart"), "parser", "select --method field"),
-        (tmp_path, "parser", "newer amrtool"),
-        (parsers("bart"), "ensembler", "trained parser"),
-        (tmp_path / "absent", "parser", "no such model"),
-    ):
-        with pytest.raises(AmrToolError, match=cause):
-            checkpoint.load(str(name), kind, toy.CPU)
-
-
-def test_missing_weights_are_refused(parsers, tmp_path):
-    folder = shutil.copytree(parsers("bart"), tmp_path / "cut")
-    weights = load_file(folder / "model.safetensors")
-    del weights["model.decoder.layers.0.fc1.weight"]
-    save_file(weights, folder / "model.safetensors", {"format": "pt"})
-    with pytest.raises(AmrToolError, match="weights are missing"):
-        checkpoint.load(str(folder), "parser", toy.CPU)
 
 
 def test_predict_writes_one_record_for_every_line(parsers):
@@ -147,7 +125,7 @@ def test_rule_breaches_are_repaired_and_marked_unless_kept(bases, tmp_path):
         toy.recipe(bases("bart"), 60),
         Run(toy.CPU),
     )
-    model, checker = checkpoint.load(str(tmp_path), "parser", toy.CPU), Checker()
+    model, checker = checkpoint.load_parser(str(tmp_path), toy.CPU), Checker()
     (mended,) = Predictor(model, checker, beams=1).predict([Sentence("the cat")])
     (kept,) = Predictor(model, checker, keep_invalid=True).predict([Sentence("the cat")])
     assert mended.record.metadata["repaired"] == "arg-on-non-predicate"

@@ -9,12 +9,14 @@ from tokenizers import pre_tokenizers
 
 from amrtool.corpus.files import read_string
 from amrtool.corpus.pairing import Group
-from amrtool.models import checkpoint
+from amrtool.models.batching import Batcher
 from amrtool.models.device import Hardware
-from amrtool.models.train.recipe import RECIPES
+from amrtool.models.train.base import load_base
+from amrtool.models.train.recipe import ENSEMBLER, PARSER
 
-CPU = Hardware(torch.device("cpu"), bf16=False, batch_tokens=2000)
+CPU = Hardware(torch.device("cpu"), "fp32", Batcher(4000))
 ARCHITECTURES = ("bart", "t5", "longt5")
+STOCK_ARCHITECTURES = ("m2m_100", "marian", "mt5", "pegasus")  # transformers decodes these
 ANIMALS = ("cat", "dog", "fox", "hen", "owl")
 VERBS = ("see", "chase", "like")
 WORDS = (*ANIMALS, *VERBS, "the", "not", "itself", "sentence")
@@ -46,9 +48,14 @@ def _t5_tokenizer():
 
 def make_base(architecture, folder, positions=256):
     torch.manual_seed(0)
-    tokenizer = _bart_tokenizer() if architecture == "bart" else _t5_tokenizer()
-    if architecture == "bart":
-        config = transformers.BartConfig(
+    is_t5 = "t5" in architecture
+    tokenizer = _t5_tokenizer() if is_t5 else _bart_tokenizer()
+    if not is_t5:
+        config = transformers.AutoConfig.for_model(
+            architecture,
+            pad_token_id=1,
+            eos_token_id=2,
+            decoder_start_token_id=2,
             vocab_size=len(tokenizer),
             d_model=48,
             encoder_layers=1,
@@ -64,14 +71,14 @@ def make_base(architecture, folder, positions=256):
         size = {"d_model": 48, "d_kv": 12, "d_ff": 96, "num_layers": 2}
         size |= {"num_heads": 4, "vocab_size": len(tokenizer), "decoder_start_token_id": 0}
         size |= {"tie_word_embeddings": False, "feed_forward_proj": "gated-gelu"}
-        config = transformers.T5Config(**size)
+        config = transformers.AutoConfig.for_model(architecture, **size)
         if architecture == "longt5":
-            local = {"local_radius": 7, "global_block_size": 4}
+            local = {"local_radius": 7, "global_block_size": 16}
             config = transformers.LongT5Config(
                 encoder_attention_type="transient-global", **local, **size
             )
     network = transformers.AutoModelForSeq2SeqLM.from_config(config)
-    if architecture != "bart":  # a separate output layer, as flan-t5 and LongT5 have
+    if is_t5:  # a separate output layer, as flan-t5 and LongT5 have
         network.lm_head.weight = torch.nn.Parameter(torch.randn_like(network.lm_head.weight) / 8)
     network.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
@@ -79,7 +86,7 @@ def make_base(architecture, folder, positions=256):
 
 
 def untrained(base, kind="parser"):
-    model = checkpoint.load_base(str(base), kind, CPU, dropout=0)
+    model = load_base(str(base), kind, CPU, dropout=0)
     model.network.eval()
     model.manifest["growth"] = 3
     return model
@@ -123,7 +130,7 @@ def quick(base, steps):
 
 
 def recipe(base, steps, kind="parser"):
-    return RECIPES[kind].changed(**quick(base, steps))
+    return (PARSER if kind == "parser" else ENSEMBLER).changed(**quick(base, steps))
 
 
 def options(base, steps, **changes):

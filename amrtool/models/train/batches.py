@@ -7,14 +7,12 @@ from random import Random
 import torch
 
 from amrtool.errors import AmrToolError
-from amrtool.models.checkpoint import Model
-from amrtool.models.decode.decoder import mask_for, padded
-from amrtool.models.device import batches_by_length
+from amrtool.models.batching import IGNORED, batches_by_length, mask_for, padded
+from amrtool.models.model import Model
 from amrtool.models.tokens.linearization import Tokens
 from amrtool.models.train.recipe import Recipe
 from amrtool.models.train.tasks import Draw, Example, drawn_pairs
 
-IGNORED = -100
 Batch = list[tuple[Tokens, Tokens]]
 
 
@@ -59,7 +57,7 @@ class Batches(torch.utils.data.Dataset[Batch]):
         self._batches: list[Batch] = batches
 
     def collate(self, batches: list[Batch]) -> dict[str, torch.Tensor]:
-        sources, graphs = zip(*batches[0], strict=True)
+        sources, graphs = zip(*(pair for batch in batches for pair in batch), strict=True)
         linearizer = self._model.linearizer
         return {
             "input_ids": padded(sources, linearizer.pad),

@@ -9,8 +9,8 @@ from amrtool.corpus.pairing import Group
 from amrtool.corpus.syntax import GraphError
 from amrtool.ensemble.panel import Panel
 from amrtool.errors import AmrToolError
-from amrtool.models.checkpoint import Model
 from amrtool.models.ensembler_input import fitting, voted
+from amrtool.models.model import Model
 from amrtool.models.train.tasks import Example
 from amrtool.words import count_of
 

@@ -56,15 +56,20 @@ class Folds:
         beams: int,
         keep_invalid: bool,
         checker: Checker,
+        constrained: bool = True,
     ) -> None:
         self.gold, self.work, self.recipe = gold, work, recipe
         self.beams, self.keep_invalid, self.checker = beams, keep_invalid, checker
+        self.constrained = constrained
         sentences = [record.sentence or "" for record in gold]
         self.splits = {r: split(sentences, folds, recipe.seed, r) for r in range(1, rounds + 1)}
         # More rounds can be added later, since no round depends on another.
         data = fingerprint((r.id, r.sentence, r.text[r.start :].split()) for r in gold)
         settings = {"data": data, "folds": folds, "beams": beams, "keep_invalid": keep_invalid}
-        claim(work, "folds.json", settings | {"ignore": checker.lifted_errors()} | recipe._asdict())
+        settings |= {"ignore": checker.lifted_errors(), **recipe._asdict()}
+        stored = claim(work, "folds.json", settings, constrained=constrained)
+        if stored.get("constrained", constrained) != constrained:  # 0.1.0 stored none
+            raise AmrToolError(f"{work}: holds work begun with another choice of --unconstrained")
 
     def _path(self, job: Job, ending: str) -> Path:
         return self.work / f"{job[0]}.{job[1]}.{ending}"
@@ -90,8 +95,14 @@ class Folds:
             train(
                 "parser", (Group([], r) for r, own in members if own != fold), folder, recipe, run
             )
-        model = checkpoint.load(str(folder), "parser", run.hardware)
-        predictor = Predictor(model, self.checker, self.beams, keep_invalid=self.keep_invalid)
+        model = checkpoint.load_parser(str(folder), run.hardware, to_decode=True)
+        predictor = Predictor(
+            model,
+            self.checker,
+            self.beams,
+            keep_invalid=self.keep_invalid,
+            constrained=self.constrained,
+        )
         with atomic_text(self._path(job, "amr")) as stream:
             for outcome in predictor.predict(Sentence.of(r) for r, own in members if own == fold):
                 assert outcome.record

@@ -1,6 +1,6 @@
 """Training settings, and their defaults for each kind of model. Imports no torch."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 
 class Recipe(NamedTuple):
@@ -13,8 +13,8 @@ class Recipe(NamedTuple):
     learning_rate: float
     dropout: float
     epochs: int
-    optimizer: str = "adafactor"
-    schedule: str = "constant"
+    optimizer: Literal["adamw", "adafactor"] = "adafactor"
+    schedule: Literal["constant", "linear", "inverse-sqrt"] = "constant"
     warmup_steps: int = 0
     weight_decay: float = 0.01
     batch_size: int | None = 4
@@ -33,21 +33,19 @@ class Recipe(NamedTuple):
 
 
 _LONG_T5 = "google/long-t5-tglobal-base"
-RECIPES = {
-    "parser": Recipe(
-        "facebook/bart-large",
-        learning_rate=1e-4,
-        dropout=0.15,
-        epochs=30,
-        optimizer="adamw",
-        schedule="linear",
-        warmup_steps=200,
-        batch_size=None,
-        batch_tokens=5000,
-        accumulate=1,
-    ),
-    "denoiser": Recipe(
-        _LONG_T5, 1e-4, dropout=0.2, epochs=10, schedule="inverse-sqrt", warmup_steps=1000
-    ),
-    "ensembler": Recipe(_LONG_T5, 1e-5, dropout=0.1, epochs=10),
-}
+PARSER = Recipe(
+    "facebook/bart-large",
+    learning_rate=1e-4,
+    dropout=0.15,
+    epochs=30,
+    optimizer="adamw",
+    schedule="linear",
+    warmup_steps=200,
+    batch_size=None,
+    batch_tokens=5000,
+    accumulate=1,
+)
+DENOISER = Recipe(
+    _LONG_T5, 1e-4, dropout=0.2, epochs=10, schedule="inverse-sqrt", warmup_steps=1000
+)
+ENSEMBLER = Recipe(_LONG_T5, 1e-5, dropout=0.1, epochs=10)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
 
-from amrtool.models.checkpoint import Kind, Model
 from amrtool.models.ensembler_input import fitting
+from amrtool.models.model import Kind, Model
 from amrtool.models.tokens.linearization import Tokens
 
 MAX_COPIES = 5

@@ -10,8 +10,8 @@ from amrtool.corpus.sentences import Sentence
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.scoring import Scorer
-from amrtool.models.checkpoint import Model
 from amrtool.models.decode.predict import Predictor
+from amrtool.models.model import Model
 
 
 def dev_smatch(model: Model, groups: Sequence[Group]) -> float:
