@@ -17,40 +17,51 @@ def quantize(network: Any) -> None:
     for module in list(network.modules()):
         for name, child in module.named_children():
             if isinstance(child, torch.nn.Linear):
-                setattr(module, name, Int8Linear(child))
+                setattr(module, name, _quantized(child))
+
+
+def _quantized(linear: torch.nn.Linear) -> "Int8Linear":
+    weight = linear.weight.detach()
+    whole = torch.empty(weight.shape, dtype=torch.int8)
+    scales, sums = torch.empty(2, len(weight))
+    for start in range(0, len(weight), 256):  # in slices that stay in the processor's cache
+        rows = slice(start, start + 256)
+        scales[rows] = _scales(weight[rows], _LARGEST_WEIGHT)[:, 0]
+        whole[rows] = rounded = (weight[rows] / scales[rows, None]).round_()
+        sums[rows] = rounded.sum(1)
+    bias = torch.zeros(len(weight)) if linear.bias is None else linear.bias.detach().clone()
+    return Int8Linear(whole, scales, -_ZERO * sums * scales, bias)
 
 
 class Int8Linear(torch.nn.Module):
-    """Each row of the input has its own scale, so no result depends on the rest of its batch."""
+    """Each row of the input has its own scale, so no result depends on the rest of its batch.
 
-    def __init__(self, linear: torch.nn.Linear) -> None:
+    Inputs are shifted to be positive, and `offsets` take the shift out of the outputs.
+    """
+
+    def __init__(
+        self, whole: torch.Tensor, scales: torch.Tensor, offsets: torch.Tensor, bias: torch.Tensor
+    ) -> None:
         super().__init__()
-        weight = linear.weight.detach()
-        self._scales = _scales(weight, _LARGEST_WEIGHT)
-        whole = torch.empty(weight.shape, dtype=torch.int8)
-        self._offsets = torch.empty(len(weight))
-        for start in range(0, len(weight), 256):  # in slices that stay in the processor's cache
-            rows = slice(start, start + 256)
-            whole[rows] = rounded = (weight[rows] / self._scales[rows]).round_()
-            self._offsets[rows] = -_ZERO * rounded.sum(1) * self._scales[rows, 0]
+        self._parts = whole, scales, offsets, bias
         self._packed = torch.ops.onednn.qlinear_prepack(whole, None)
-        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+        self._zeros = torch.zeros(len(whole), dtype=torch.long)
         self._shift = torch.tensor(_ZERO + 0.5)  # so that truncating rounds
-        self.bias = None if linear.bias is None else linear.bias.detach().clone()
+
+    def cut_to(self, outputs: torch.Tensor, more_bias: torch.Tensor) -> "Int8Linear":
+        whole, scales, offsets, bias = (part[outputs] for part in self._parts)
+        return Int8Linear(whole, scales, offsets, bias + more_bias[outputs])
 
     def forward(self, given: torch.Tensor) -> torch.Tensor:
+        _, scales, offsets, bias = self._parts
         rows = given.reshape(-1, given.shape[-1])
-        scales = _scales(rows, _LARGEST_INPUT)
-        whole = torch.addcdiv(self._shift, rows, scales).to(torch.uint8)
-        weights = self._packed, self._scales[:, 0], self._zeros, self._offsets
+        row_scales = _scales(rows, _LARGEST_INPUT)
+        whole = torch.addcdiv(self._shift, rows, row_scales).to(torch.uint8)
+        weights = self._packed, scales, self._zeros, offsets
         product: torch.Tensor = torch.ops.onednn.qlinear_pointwise(
             whole, 1.0, 0, *weights, 1.0, 0, torch.float32, "none", [], ""
         )
-        if self.bias is None:
-            product *= scales
-        else:
-            torch.addcmul(self.bias, product, scales, out=product)
-        return product.view(*given.shape[:-1], -1)
+        return torch.addcmul(bias, product, row_scales, out=product).view(*given.shape[:-1], -1)
 
 
 def _scales(rows: torch.Tensor, largest: int) -> torch.Tensor:

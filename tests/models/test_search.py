@@ -6,6 +6,7 @@ import torch
 
 from amrtool.checks.checker import Checker
 from amrtool.corpus.files import read_string
+from amrtool.corpus.sentences import Sentence
 from amrtool.models import checkpoint, int8
 from amrtool.models.decode.beam import Strategy
 from amrtool.models.decode.drafts import Drafter
@@ -109,6 +110,14 @@ def test_int8_is_near_fp32_and_the_same_in_any_batch(parsers):
     questions = [(source, [graph]) for source, graph in zip(sources, graphs, strict=True)]
     for (near,), (true,) in zip(*(perplexities(m, questions) for m in (lossy, exact)), strict=True):
         assert near == pytest.approx(true, rel=0.02)
+    sentences = [Sentence(record.sentence) for record in read_string(toy.corpus())]
+    for near, true in zip(
+        *(Predictor(m, Checker()).predict(sentences) for m in (lossy, exact)), strict=True
+    ):
+        assert near.record.graph().branches == true.record.graph().branches
+        assert float(near.record.metadata["perplexity"]) == pytest.approx(
+            float(true.record.metadata["perplexity"]), rel=0.02
+        )
     layer, rows = lossy.network.lm_head, torch.randn(5, 48) * torch.logspace(-2, 2, 5)[:, None]
     with torch.inference_mode():
         assert torch.equal(layer(rows)[:1], layer(rows[:1]))

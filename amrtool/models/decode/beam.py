@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from amrtool.models.decode.branch import START
@@ -63,10 +63,12 @@ class Beam:
         """They are ranked by their mean token loss, which is to say by perplexity."""
         return sorted(self._finished, key=lambda each: (not each.ended, each.loss))
 
-    def advance(self, ranking: Ranking, first_row: int) -> None:
-        """Add a token. The running paths' logits stand in the rows from `first_row` on."""
+    def advance(self, rankings: Sequence[Ranking], first_row: int) -> None:
+        """Add a token. The running paths' rankings stand in the rows from `first_row` on."""
         beams, wanted, accept, margin = self._strategy
-        options = (self._options(p, ranking, row) for row, p in enumerate(self.running, first_row))
+        options = (
+            self._options(p, rankings[row], row) for row, p in enumerate(self.running, first_row)
+        )
         going, worst = list[Path](), math.inf
         for rank, path in enumerate(heapq.merge(*options)):
             worst = min(worst, path.loss + margin)
@@ -95,11 +97,11 @@ class Beam:
     def _options(self, path: Path, ranking: Ranking, row: int) -> Iterator[Path]:
         """Yield a path's best continuations. There is always one."""
         is_stuck = True
-        for option in self._allowed(path, ranking.first(row), row):
+        for option in self._allowed(path, ranking.first, row):
             is_stuck = False
             yield option
         if is_stuck:
-            yield next(self._allowed(path, ranking.whole(row), row))
+            yield next(self._allowed(path, ranking.whole(), row))
 
     def _allowed(self, path: Path, ranked: Iterable[tuple[int, float]], row: int) -> Iterator[Path]:
         grammar, overruled, room = self._grammar, path.overruled, self.limit - len(path.tokens) - 1

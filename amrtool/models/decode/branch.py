@@ -8,7 +8,7 @@ START = -1
 
 
 class Branch(NamedTuple):
-    """Tokens that go on from `parent`: a row of the logits that were returned last, or `START`."""
+    """Tokens that go on from `parent`: a row of what was returned last, or `START`."""
 
     source: int
     parent: int

@@ -15,7 +15,9 @@ from amrtool.models.tokens.linearization import Tokens
 
 class Decoder(Protocol):
     def read(self, branches: Sequence[Branch]) -> torch.Tensor:
-        """Return a row of logits for each token in turn. Branches come in order of source."""
+        """Return a row of state for each token in turn. Branches come in order of source."""
+
+    def logits(self, states: torch.Tensor) -> torch.Tensor: ...
 
 
 def takes_drafts(model: AnyModel) -> bool:

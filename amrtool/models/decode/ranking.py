@@ -1,6 +1,7 @@
 """The likeliest tokens of each row of logits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import torch
 
@@ -14,21 +15,39 @@ def log_totals(logits: torch.Tensor) -> torch.Tensor:
     return torch.cat([part.float().logsumexp(1, keepdim=True) for part in parts])
 
 
-class Ranking:
-    """Only a row's first few tokens are found at once, since the rest are seldom wanted."""
+class Ranking(NamedTuple):
+    """`first` has a row's best few tokens and their log probabilities; the rest are seldom wanted.
 
-    def __init__(self, logits: torch.Tensor, size: int) -> None:
-        self._logits, self._totals = logits, log_totals(logits)
-        best, tokens = _top(logits, min(size, logits.shape[1]))
-        self._tokens, self._gains = tokens.tolist(), (best - self._totals).tolist()
+    The row is `row` of `logits`, whose columns stand for `tokens`.
+    """
 
-    def first(self, row: int) -> Iterator[tuple[int, float]]:
-        """Yield tokens and their log probabilities, best first."""
-        return zip(self._tokens[row], self._gains[row], strict=True)
+    first: list[tuple[int, float]]
+    logits: torch.Tensor
+    row: int
+    tokens: Sequence[int]
 
-    def whole(self, row: int) -> Iterator[tuple[int, float]]:
-        gains, tokens = (self._logits[row] - self._totals[row]).sort(descending=True, stable=True)
-        return zip(tokens.tolist(), gains.tolist(), strict=True)
+    @classmethod
+    def of_rows(
+        cls, logits: torch.Tensor, size: int, tokens: Sequence[int] | None
+    ) -> Iterator["Ranking"]:
+        tokens = tokens or range(logits.shape[1])
+        best, columns = _top(logits, min(size, len(tokens)))
+        gains = (best - log_totals(logits)).tolist()
+        for row, own in enumerate(columns.tolist()):
+            yield cls(
+                [(tokens[c], gain) for c, gain in zip(own, gains[row], strict=True)],
+                logits,
+                row,
+                tokens,
+            )
+
+    def whole(self) -> Iterator[tuple[int, float]]:
+        """Yield every token, best first."""
+        logits, done = self.logits[self.row : self.row + 1], set[int]()
+        while len(done) < len(self.tokens):
+            (longer,) = Ranking.of_rows(logits, 64 + 16 * len(done), self.tokens)
+            yield from (pair for pair in longer.first if pair[0] not in done)
+            done.update(token for token, _ in longer.first)
 
 
 def _top(logits: torch.Tensor, size: int) -> tuple[torch.Tensor, torch.Tensor]:

@@ -89,7 +89,10 @@ class TreeDecoder:
             hidden = own.after(hidden + attend(own, normed, self._own[pair], mask))
             found = attend(cross, cross.before(hidden), self._cross[pair], self._source_mask)
             hidden = feed_forward(cross.after(hidden + found))
-        return self._stack.logits(hidden)
+        return hidden
+
+    def logits(self, states: torch.Tensor) -> torch.Tensor:
+        return self._stack.logits(states)
 
     def _fit(self, sources: list[int], length: int) -> None:
         """Clear out idle sources, and make room. Caches are replaced one at a time."""

@@ -1,8 +1,16 @@
 """What decoding asks of a grammar: which tokens may come next, and how soon the graph can end."""
 
+from collections.abc import Iterable
 from typing import Any, Literal, Protocol
 
 Refusal = Literal["syntax", "label", "length"]
+
+
+class Shortlist:
+    """A part of the vocabulary."""
+
+    def __init__(self, tokens: Iterable[int]) -> None:
+        self.tokens = sorted(tokens)
 
 
 class Grammar(Protocol):
@@ -17,6 +25,9 @@ class Grammar(Protocol):
     def needed(self, state: Any) -> int:
         """Return a number of tokens that is enough to finish, the end token included."""
 
+    def shortlist(self, state: Any) -> Shortlist | None:
+        """Return tokens among which is every one that the linearization could have next."""
+
 
 class Unconstrained:
     start = None
@@ -26,3 +37,6 @@ class Unconstrained:
 
     def needed(self, state: None) -> int:
         return 0
+
+    def shortlist(self, state: None) -> None:
+        return None

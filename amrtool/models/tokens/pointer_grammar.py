@@ -8,7 +8,7 @@ A pointer that is mentioned must open a node, before or after.
 
 from typing import Literal, NamedTuple
 
-from amrtool.models.tokens.grammar import Refusal
+from amrtool.models.tokens.grammar import Refusal, Shortlist
 from amrtool.models.tokens.labels import AnyLabel, Lexicon, Spelling
 from amrtool.models.tokens.linearization import Linearizer
 from amrtool.models.tokens.vocabulary import POINTERS
@@ -99,3 +99,8 @@ class PointerGrammar:
         if state.last == "pointer" and state.pointer not in state.defined:
             return needed - 2 if state.pointer in state.owed else needed + leaf - 1
         return needed
+
+    def shortlist(self, state: State) -> Shortlist | None:
+        if state.spelling:
+            return self._any.following(state.spelling) if state.last == "value" else None
+        return self._any.first if state.last in ("role", "pointer") else self._any.no_label
