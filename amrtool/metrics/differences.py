@@ -6,8 +6,8 @@ from typing import NamedTuple
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.pairing import Pairing
 from amrtool.metrics.conventions import Conventions
+from amrtool.metrics.picker import Picker
 from amrtool.metrics.scoring import GraphScore, SentenceScore
-from amrtool.metrics.shortlist import Shortlist
 from amrtool.metrics.solver import align
 from amrtool.metrics.triples import EMPTY, edge_triples, overlay, triples_of
 
@@ -48,21 +48,21 @@ class Difference(NamedTuple):
 
 
 class Worst:
-    """Keeps a shortlist of sentences for each system."""
+    """Keeps, for each system, the sentences to show."""
 
     def __init__(
         self, pairing: Pairing, conventions: Conventions, size: int | None, ids: Collection[str]
     ) -> None:
         self._pairing, self._conventions = pairing, conventions
-        self._lists = [Shortlist[SentenceScore](size, ids) for _ in pairing.names]
+        self._pickers = [Picker[SentenceScore](size, ids) for _ in pairing.names]
 
     def add(self, sentence: SentenceScore) -> None:
-        for shortlist, score in zip(self._lists, sentence.systems, strict=True):
-            shortlist.add(sentence.id, score.smatch.wrong, sentence)
+        for picker, score in zip(self._pickers, sentence.systems, strict=True):
+            picker.add(sentence.id, score.smatch.wrong, sentence)
 
     def of(self, system: int) -> Iterator[Difference]:
         """Yield a system's differences from gold."""
-        for sentence in self._lists[system].items():
+        for sentence in self._pickers[system].items():
             group, score = self._pairing[sentence.number - 1], sentence.systems[system]
             assert group.gold
             record, normalize = group.candidates[system], self._conventions.normalize

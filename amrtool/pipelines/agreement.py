@@ -17,7 +17,7 @@ from amrtool.errors import AmrToolError
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.differences import Unmatched
-from amrtool.metrics.shortlist import Shortlist
+from amrtool.metrics.picker import Picker
 from amrtool.metrics.solver import Aligner, align
 from amrtool.metrics.triples import Triple, edge_triples, triples_of
 from amrtool.parallel import ordered_map
@@ -52,7 +52,7 @@ class Agreement(NamedTuple):
 def run(sources: Sequence[Source], options: ScoreOptions) -> Agreement:
     conventions = options.conventions()
     totals, shared, unproven = defaultdict[Pair, Counts](Counts), Counter[Pair](), 0
-    worst = Shortlist[int](options.worst, options.ids)
+    worst = Picker[int](options.worst, options.ids)
     with options.pairing(sources) as pairing:
         compared = ordered_map(partial(_compare, conventions), pairing, options.jobs)
         for row, (name, pairs, problems, doubts) in enumerate(compared):

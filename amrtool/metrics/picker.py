@@ -9,7 +9,7 @@ from amrtool.errors import AmrToolError
 _Item = TypeVar("_Item")
 
 
-class Shortlist(Generic[_Item]):
+class Picker(Generic[_Item]):
     """Keeps the sentences with the given `ids`; else the `size` with most wrong triples, or with
     no size, all that have any."""
 
