@@ -1,5 +1,6 @@
 """Images, which Graphviz lays out and renders."""
 
+import io
 from collections.abc import Sequence
 
 from amrtool.cli.dot import dot
@@ -14,6 +15,19 @@ def fits(figures: Sequence[Figure], nodes: int = MAX_NODES) -> bool:
 
 
 def render(figures: Sequence[Figure], format: str) -> bytes:
+    """A PDF has a page for each figure. In other images they stand side by side."""
+    if format != "pdf":
+        return _render(figures, format)
+    import pypdf
+
+    document, stream = pypdf.PdfWriter(), io.BytesIO()
+    for figure in figures:
+        document.append(io.BytesIO(_render([figure], format)))
+    document.write(stream)
+    return stream.getvalue()
+
+
+def _render(figures: Sequence[Figure], format: str) -> bytes:
     import pygraphviz
 
     image: bytes = pygraphviz.AGraph(string="".join(dot(figures))).draw(format=format, prog="dot")

@@ -7,7 +7,7 @@ from amrtool.errors import AmrToolError
 _EXTRAS = {
     "models": ("torch", "transformers", "accelerate"),
     "voter": ("lightgbm",),
-    "draw": ("pygraphviz",),
+    "draw": ("pygraphviz", "pypdf"),
     "wwlk": ("ot", "threadpoolctl"),
 }
 

@@ -56,3 +56,10 @@ def test_images(suffix, start, tmp_path):
     assert "50 graphs" in amrtool("draw", "-o", path, stdin="(a / b)\n\n" * 51, status=2).stderr
     assert "no record has" in amrtool("draw", GOLD, "--id", "x", "-o", path, status=2).stderr
     assert path.read_bytes().startswith(start)
+
+
+def test_a_pdf_has_a_page_for_each_graph(tmp_path):
+    pypdf = pytest.importorskip("pypdf")
+    amrtool("draw", "-o", tmp_path / "two.pdf", stdin="(c / cat)\n\n(d / dog)\n")
+    pages = pypdf.PdfReader(tmp_path / "two.pdf").pages
+    assert [page.extract_text().strip() for page in pages] == ["cat", "dog"]
