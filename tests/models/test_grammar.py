@@ -44,7 +44,9 @@ def test_every_graph_is_allowed(bases, name, notation):
     chance = random.Random(0)
     generated = [random_graph(chance, size, UNRULY) for size in range(1, 40)]
     for graph in [*map(parse, AWKWARD[notation == "amrlib" :]), *generated, random_graph(chance, 300, extras=0)]:  # fmt: skip
-        assert refusal(grammar, [*linearizer.graph(graph), linearizer.end]) is None
+        tokens = linearizer.graph(graph)
+        assert refusal(grammar, [*tokens, linearizer.end]) is None
+        assert grammar.written(tokens) == tokens
 
 
 @pytest.mark.parametrize(("name", "notation"), NOTATIONS)
@@ -54,12 +56,9 @@ def test_a_random_models_output_reads_with_no_restoring(bases, name, notation, b
     sentences = (record.sentence for record in read_string(toy.corpus())[:24])
     sources = (model.linearizer.source(model.linearizer.sentence(text)) for text in sentences)
     prompts = [Prompt(source, 5 + 2 * n, grammar) for n, source in enumerate(sources)]
-    for prompt, found in zip(
-        prompts, generate(model, prompts, Strategy(beams, beams)), strict=True
-    ):
+    for found in generate(model, prompts, Strategy(beams, beams)):
         assert found
         for hypothesis in found:
-            assert len(hypothesis.tokens) < prompt.limit
             assert parse(model.linearizer.penman(hypothesis.tokens)).concepts
 
 
@@ -78,7 +77,12 @@ def walk(grammar, linearizer, chance, likely):
                 break
         else:
             pytest.fail(f"no way on from {state}")
-    return parse(linearizer.penman(tokens[:-1]))
+    written = grammar.written(tokens[:-1])
+    graph = parse(linearizer.penman(written))
+    if isinstance(grammar, PointerGrammar):  # every pointer stands for a node
+        pointers = sum(linearizer.names.get(token, "").startswith("#") for token in written)
+        assert pointers == 1 + sum(isinstance(target, int) for _, _, target in graph.branches)
+    return graph
 
 
 @pytest.mark.parametrize(("name", "notation"), NOTATIONS)
@@ -114,3 +118,20 @@ def test_a_pointer_that_is_opened_again_is_a_new_node(bases):
     tokens = linearizer.graph(parse("(s / see-01 :ARG0 (c / cat) :ARG1 (d / dog :mod d))"))
     twice = [linearizer.ids["#1"] if token == linearizer.ids["#2"] else token for token in tokens]
     assert linearizer.graph(parse(linearizer.penman(twice))) == tokens
+
+
+@pytest.mark.parametrize(("name", "notation"), NOTATIONS)
+def test_miscounted_brackets_lose_nothing(bases, name, notation):
+    (_, linearizer, *_), grammar = model_and_grammar(bases(name), notation)
+    graph = parse("(s / see-01 :ARG0 (c / cat) :ARG1 (d / dog))")
+    tokens = linearizer.graph(graph)
+    first = tokens.index(tokens[-1])
+    for miscounted in tokens[:-1], tokens + tokens[-1:], tokens[: first + 1] + tokens[first:]:
+        assert parse(linearizer.penman(grammar.written(miscounted))).branches == graph.branches
+
+
+def test_an_edge_to_no_node_is_not_written(bases):
+    (_, linearizer, *_), grammar = model_and_grammar(bases("bart"), "amrtool")
+    tokens = linearizer.graph(parse("(s / see-01 :ARG0 c :ARG1 (c / cat))"))
+    dangling = [*linearizer.role(":prep-to"), linearizer.ids["#7"]]
+    assert grammar.written(tokens[:-1] + dangling + tokens[-1:]) == tokens

@@ -13,6 +13,7 @@ from amrtool.models.decode.drafts import Drafter
 from amrtool.models.decode.perplexity import perplexities
 from amrtool.models.decode.predict import Predictor
 from amrtool.models.decode.search import Prompt, generate
+from amrtool.models.tokens.grammar import Unconstrained
 from tests.models import toy
 
 
@@ -88,11 +89,26 @@ def test_perplexities_equal_a_one_by_one_computation(parser):
         assert found == pytest.approx([plain_perplexity(parser, source, g) for g in own], rel=1e-3)
 
 
+class EndsInTime(Unconstrained):
+    """Any tokens, but they end by the limit, which a random model's would not."""
+
+    start = 1
+
+    def __init__(self, end):
+        self.end = end
+
+    def after(self, state, token):
+        return int(token != self.end)
+
+    def needed(self, state):
+        return state
+
+
 @pytest.mark.parametrize("name", [*toy.ARCHITECTURES, *toy.STOCK_ARCHITECTURES])
 def test_every_beam_of_a_random_model_has_its_true_perplexity(bases, name):
     model = toy.untrained(bases(name))
     sources = [source * (1 + n % 3) for n, source in enumerate(sources_and_graphs(model, 6)[0])]
-    grammar = Predictor(model, Checker()).grammar()
+    grammar = EndsInTime(model.linearizer.end)
     prompts = [Prompt(source, 20 + 12 * n, grammar) for n, source in enumerate(sources)]
     for source, found in zip(sources, generate(model, prompts, Strategy(3, 3)), strict=True):
         graphs = [hypothesis.tokens for hypothesis in found]

@@ -12,9 +12,9 @@ from amrtool.models.tokens.linearization import Tokens
 
 
 class Hypothesis(NamedTuple):
-    """`tokens` lack the end token. `loss` is the mean over all tokens written.
+    """`tokens` lack the end token. `loss` is the mean over all tokens that the model chose.
 
-    `overruled` has the grounds on which the grammar refused the model's first choice of a token.
+    `overruled` has the grounds on which the grammar departed from the model's first choices.
     """
 
     tokens: Tokens
@@ -77,8 +77,7 @@ class Beam:
             if path.tokens[-1] != self._end:
                 going.append(path)
             elif rank < beams:
-                found = Hypothesis(path.tokens[:-1], path.loss / len(path.tokens), path.overruled)
-                self._finished.append(found)
+                self._finished.append(found := self._hypothesis(path))
                 if found.ended and accept(found):
                     self._accepted.append(found.loss)
             if len(going) == beams or beams == 1:
@@ -93,6 +92,11 @@ class Beam:
         elif len(best.tokens) >= self.limit:  # with no grammar to end it
             self._finished.append(Hypothesis(best.tokens, hope, frozenset({"length"})))
             self.running = []
+
+    def _hypothesis(self, path: Path) -> Hypothesis:
+        tokens = self._grammar.written(path.tokens[:-1])
+        overruled = path.overruled if tokens == path.tokens[:-1] else path.overruled | {"syntax"}
+        return Hypothesis(tokens, path.loss / len(path.tokens), overruled)
 
     def _options(self, path: Path, ranking: Ranking, row: int) -> Iterator[Path]:
         """Yield a path's best continuations. There is always one."""

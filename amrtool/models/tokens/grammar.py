@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, Literal, Protocol
 
+from amrtool.models.tokens.linearization import Tokens
+
 Refusal = Literal["syntax", "label", "length"]
 
 
@@ -14,7 +16,11 @@ class Shortlist:
 
 
 class Grammar(Protocol):
-    """From every state, some token lowers `needed`. So any output can be ended in time."""
+    """From every state, some token lowers `needed`. So any output can be ended in time.
+
+    Models lose count of brackets, and one that is forced to go on when it would end tends to loop.
+    So the grammar keeps the count: the root stays open until the end token, which closes all nodes.
+    """
 
     @property
     def start(self) -> Any: ...
@@ -24,6 +30,9 @@ class Grammar(Protocol):
 
     def needed(self, state: Any) -> int:
         """Return a number of tokens that is enough to finish, the end token included."""
+
+    def written(self, tokens: Tokens) -> Tokens:
+        """Return the well-formed graph that allowed tokens stand for, the end token aside."""
 
     def shortlist(self, state: Any) -> Shortlist | None:
         """Return tokens among which is every one that the linearization could have next."""
@@ -37,6 +46,9 @@ class Unconstrained:
 
     def needed(self, state: None) -> int:
         return 0
+
+    def written(self, tokens: Tokens) -> Tokens:
+        return tokens
 
     def shortlist(self, state: None) -> None:
         return None

@@ -8,7 +8,7 @@ cannot carry goes as UTF-8 bytes.
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import count, groupby, pairwise
 from typing import Any
 
 from amrtool.corpus.graph import Graph, lemma
@@ -130,11 +130,12 @@ class Linearizer:
         prefix = "z"
         while any(re.fullmatch(f"{prefix}[0-9]+", constant) for constant in constants):
             prefix += "z"
+        numbers = count()
         parts, variables, opened = list[str](), dict[str, str](), set[str]()
         for (kind, text), (following, _) in zip(items, [*items[1:], ("", "")], strict=False):
             if kind == "pointer":
                 if text not in variables or (following == "label" and variables[text] in opened):
-                    variables[text] = f"{prefix}{len(parts)}"
+                    variables[text] = f"{prefix}{next(numbers)}"
                 text = variables[text]
                 if following == "label":
                     opened.add(text)

@@ -3,14 +3,14 @@
     graph = pointer label (role value)* ")"
     value = graph | pointer | label
 
-A pointer that is mentioned must open a node, before or after.
+A pointer that is mentioned must open a node, before or after; else its edge is not written.
 """
 
 from typing import Literal, NamedTuple
 
 from amrtool.models.tokens.grammar import Refusal, Shortlist
 from amrtool.models.tokens.labels import AnyLabel, Lexicon, Spelling
-from amrtool.models.tokens.linearization import Linearizer
+from amrtool.models.tokens.linearization import Linearizer, Tokens
 from amrtool.models.tokens.vocabulary import POINTERS
 
 
@@ -21,8 +21,6 @@ class State(NamedTuple):
     depth: int = 0
     spelling: Spelling = ()
     pointer: int = 0
-    defined: frozenset[int] = frozenset()
-    owed: frozenset[int] = frozenset()  # mentioned, and not yet defined
 
 
 class PointerGrammar:
@@ -34,6 +32,7 @@ class PointerGrammar:
         self, linearizer: Linearizer, spelling: AnyLabel, lexicon: Lexicon | None = None
     ) -> None:
         self._names, self._end = linearizer.names, linearizer.end
+        self._close = linearizer.ids[")"]
         self._any, self._labels = spelling, lexicon or spelling
 
     def after(self, state: State, token: int) -> State | Refusal:
@@ -46,14 +45,13 @@ class PointerGrammar:
         name = self._names.get(token, "")
         if state.last in ("role", "more"):
             return self._value(state, token, name)
-        if state.last == "pointer":
-            if not name.startswith((":", ")")):
-                return self._open(state, token)
-            if state.pointer not in state.defined:
-                if not state.depth or state.pointer >= POINTERS:
-                    return "syntax"
-                state = state._replace(owed=state.owed | {state.pointer})
-        return self._next_branch(state, token, name)
+        if state.depth and token == self._end:
+            return State("end")
+        if state.depth and name.startswith((":", ")")):
+            return self._next_branch(state.depth, token, name)
+        if state.last == "pointer" and name != ":":
+            return self._spell(State("value", state.depth + 1), (token,))
+        return "syntax"
 
     def _spell(self, state: State, spelling: Spelling) -> State | Refusal:
         if self._any.missing(spelling) is None:
@@ -72,33 +70,38 @@ class PointerGrammar:
             return state._replace(last="more", pointer=before + POINTERS)
         return "syntax" if before else self._spell(state._replace(last="value"), (token,))
 
-    def _open(self, state: State, token: int) -> State | Refusal:
-        defined, owed = state.defined | {state.pointer}, state.owed - {state.pointer}
-        return self._spell(State("value", state.depth + 1, (), 0, defined, owed), (token,))
-
-    def _next_branch(self, state: State, token: int, name: str) -> State | Refusal:
-        if not state.depth:
-            return State("end") if token == self._end else "syntax"
-        if name == ")" and (state.depth > 1 or not state.owed):
-            return state._replace(last="value", depth=state.depth - 1)
-        if name == ":":
-            return self._spell(state._replace(last="role"), (token,))
-        return state._replace(last="role") if name.startswith(":") else "syntax"
+    def _next_branch(self, depth: int, token: int, name: str) -> State | Refusal:
+        if name == ")":
+            return State("value", max(1, depth - 1))
+        return self._spell(State("role", depth), (token,)) if name == ":" else State("role", depth)
 
     def needed(self, state: State) -> int:
         if state.last == "end":
             return 0
-        leaf = 2 + self._labels.shortest  # a pointer, a concept and a bracket
-        needed = state.depth + 1 + len(state.owed) * (1 + leaf)
-        if state.spelling:
-            needed += self._labels.missing(state.spelling) or 0
-        if state.last == "more" or (state.last == "role" and not state.depth):
-            return needed + leaf
-        if state.last == "role":
-            return needed - 1 if state.owed else needed + 1
-        if state.last == "pointer" and state.pointer not in state.defined:
-            return needed - 2 if state.pointer in state.owed else needed + leaf - 1
-        return needed
+        label = self._labels.missing(state.spelling) if state.spelling else 0
+        pointer = state.last in ("role", "more")
+        root = 0 if state.depth else self._labels.shortest
+        return (label or 0) + pointer + root + 1
+
+    def written(self, tokens: Tokens) -> Tokens:
+        kept: Tokens = []
+        state, opened, mentions, branch = self.start, set(), [], 0
+        for token in (*tokens, self._end):
+            after = self.after(state, token)
+            assert isinstance(after, State)
+            if state.last == "pointer" and after.depth > state.depth:
+                opened.add(state.pointer)
+            elif state.last == "pointer":
+                mentions.append((state.pointer, slice(branch, len(kept))))
+            if after.last == "role" and state.last != "role":
+                branch = len(kept)
+            is_closing = token in (self._close, self._end)
+            kept += [self._close] * (state.depth - after.depth) if is_closing else [token]
+            state = after
+        for pointer, edge in reversed(mentions):
+            if pointer not in opened:
+                del kept[edge]
+        return kept
 
     def shortlist(self, state: State) -> Shortlist | None:
         if state.spelling:
