@@ -122,4 +122,5 @@ def main() -> NoReturn:
             stream.flush()
         except OSError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    gc.freeze()  # collecting what torch has loaded would take a second
     sys.exit(status)

@@ -13,7 +13,7 @@ from amrtool.errors import AmrToolError
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
-BATCH_TOKENS = {"cuda": 100_000, "mps": 16_000, "cpu": 16_000}
+BATCH_TOKENS = {"cuda": 100_000, "mps": 16_000, "cpu": 32_000}
 WINDOW = 2048  # inputs held at a time, to be sorted by length
 IGNORED = -100  # the label of padding
 

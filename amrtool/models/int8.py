@@ -1,11 +1,15 @@
 """Linear layers in 8-bit integers, on oneDNN's kernels for x86 processors."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 
 # Inputs run to 255, and AVX2 adds two products in 16 bits: so weights stop at 63.
 _LARGEST_WEIGHT, _LARGEST_INPUT, _ZERO = 63, 127, 128
+# A layer runs as a 1 by 1 convolution, since under AVX2 oneDNN's matrix product would rearrange its
+# weights at every call. These are the stride, padding, dilation and groups.
+_POINTWISE = [1, 1], [0, 0], [1, 1], 1
 
 
 def is_available() -> bool:
@@ -44,7 +48,8 @@ class Int8Linear(torch.nn.Module):
     ) -> None:
         super().__init__()
         self._parts = whole, scales, offsets, bias
-        self._packed = torch.ops.onednn.qlinear_prepack(whole, None)
+        kernels = whole[:, :, None, None]
+        self._packed = torch.ops.onednn.qconv_prepack(kernels, scales, 1.0, 0, *_POINTWISE, None)
         self._zeros = torch.zeros(len(whole), dtype=torch.long)
         self._shift = torch.tensor(_ZERO + 0.5)  # so that truncating rounds
 
@@ -52,15 +57,22 @@ class Int8Linear(torch.nn.Module):
         whole, scales, offsets, bias = (part[outputs] for part in self._parts)
         return Int8Linear(whole, scales, offsets, bias + more_bias[outputs])
 
+    @staticmethod
+    def joined(layers: Sequence["Int8Linear"]) -> "Int8Linear":
+        """Return one layer that gives these layers' outputs side by side."""
+        return Int8Linear(*map(torch.cat, zip(*(layer._parts for layer in layers), strict=True)))
+
     def forward(self, given: torch.Tensor) -> torch.Tensor:
         _, scales, offsets, bias = self._parts
         rows = given.reshape(-1, given.shape[-1])
         row_scales = _scales(rows, _LARGEST_INPUT)
         whole = torch.addcdiv(self._shift, rows, row_scales).to(torch.uint8)
+        image = whole.contiguous().view(1, len(rows), 1, -1).permute(0, 3, 1, 2)
         weights = self._packed, scales, self._zeros, offsets
-        product: torch.Tensor = torch.ops.onednn.qlinear_pointwise(
-            whole, 1.0, 0, *weights, 1.0, 0, torch.float32, "none", [], ""
+        convolved: torch.Tensor = torch.ops.onednn.qconv2d_pointwise(
+            image, 1.0, 0, *weights, *_POINTWISE, 1.0, 0, torch.float32, "none", [], ""
         )
+        product = convolved.permute(0, 2, 3, 1).reshape(len(rows), -1)
         return torch.addcmul(bias, product, row_scales, out=product).view(*given.shape[:-1], -1)
 
 

@@ -1,10 +1,12 @@
 """The decoders of BART and of the T5 family, taken apart into the same pieces."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 import torch
+
+from amrtool.models.int8 import Int8Linear
 
 Step = Callable[[torch.Tensor], torch.Tensor]
 
@@ -18,6 +20,14 @@ class Attention(NamedTuple):
     output: Step
     before: Step = torch.nn.Identity()
     after: Step = torch.nn.Identity()
+
+    def projection(self) -> Callable[[torch.Tensor], Sequence[torch.Tensor]]:
+        """Return what gives queries, keys and values: in int8, by one product."""
+        steps = self.query, self.key, self.value
+        if quantized := [step for step in steps if isinstance(step, Int8Linear)]:
+            joined = Int8Linear.joined(quantized)
+            return lambda hidden: joined(hidden).chunk(3, dim=1)
+        return lambda hidden: [step(hidden) for step in steps]
 
 
 class Layer(NamedTuple):

@@ -11,7 +11,7 @@ from torch.nn.functional import pad, scaled_dot_product_attention
 
 from amrtool.models.batching import batches_by_length, mask_for, padded
 from amrtool.models.decode.branch import Branch
-from amrtool.models.decode.layers import Attention, stack_of
+from amrtool.models.decode.layers import stack_of
 from amrtool.models.decode.slots import Slots
 from amrtool.models.model import AnyModel
 from amrtool.models.tokens.linearization import Tokens
@@ -19,6 +19,7 @@ from amrtool.models.tokens.linearization import Tokens
 _ENCODED_AT_ONCE = {"cpu": 512, "mps": 4096, "cuda": 16384}  # tokens
 _IDLE_SHARE = 0.15  # finished sources leave the cache once they are this share of it
 _GROWTH = 64  # slots
+_GROUP = {"cpu": 16, "mps": 4096, "cuda": 4096}  # sources that attend at once, padded alike
 
 
 class TreeDecoder:
@@ -26,6 +27,8 @@ class TreeDecoder:
 
     def __init__(self, model: AnyModel, sources: Sequence[Tokens]) -> None:
         self._device, self._stack = model.hardware.device, stack_of(model.network)
+        self._projections = [layer.own.projection() for layer in self._stack.layers]
+        self._lengths = list(map(len, sources))
         self._slots, self._sources = Slots(), list(range(len(sources)))
         self._source_mask = mask_for(sources, self._device).bool()[:, None, None]
         self._cross = self._encode(model, sources)
@@ -34,7 +37,7 @@ class TreeDecoder:
 
     def _encode(self, model: AnyModel, sources: Sequence[Tokens]) -> list[torch.Tensor]:
         """Return each layer's keys and values of the sources."""
-        lengths, device, heads = list(map(len, sources)), self._device, self._stack.heads
+        lengths, device, heads = self._lengths, self._device, self._stack.heads
         steps = [step for _, cross, _ in self._stack.layers for step in (cross.key, cross.value)]
         caches: list[torch.Tensor] = []
         for rows in batches_by_length(self._sources, lengths, _ENCODED_AT_ONCE[device.type]):
@@ -66,29 +69,41 @@ class TreeDecoder:
         mask = self._own[0].new_zeros(len(self._sources), scores.shape[1], width, length)
         mask[rows, :, columns] = scores.to(mask.dtype)
 
-        def attend(
-            attention: Attention,
-            normed: torch.Tensor,
-            memory: list[torch.Tensor],
-            mask: torch.Tensor,
-        ) -> torch.Tensor:
-            asked = attention.query(normed).unflatten(1, (heads, -1))
-            queries = asked.new_zeros(len(self._sources), heads, width, asked.shape[2])
-            queries[rows, :, columns] = asked
-            keys, values = (cache[:, :, : mask.shape[3]] for cache in memory)
-            found = scaled_dot_product_attention(queries, keys, values, mask, scale=scale)
-            return attention.output(found[rows, :, columns].flatten(1))
+        heads, scale, size = self._stack.heads, self._stack.scale, _GROUP[self._device.type]
+        groups = [
+            (slice(at, at + size), max(self._lengths[s] for s in self._sources[at : at + size]))
+            for at in range(0, len(self._sources), size)
+        ]
 
-        heads, scale = self._stack.heads, self._stack.scale
+        def attend(
+            asked: torch.Tensor,
+            caches: list[torch.Tensor],
+            mask: torch.Tensor,
+            groups: list[tuple[slice, int]],
+        ) -> torch.Tensor:
+            """Each group of sources looks at so many slots."""
+            queries = asked.new_zeros(len(self._sources), heads, width, asked.shape[1] // heads)
+            queries[rows, :, columns] = asked.unflatten(1, (heads, -1))
+            found = []
+            for some, end in groups:
+                keys, values = (cache[some, :, :end] for cache in caches)
+                seen = mask[some, :, :, :end]
+                found.append(
+                    scaled_dot_product_attention(queries[some], keys, values, seen, scale=scale)
+                )
+            return torch.cat(found)[rows, :, columns].flatten(1)
+
         hidden = self._stack.embed(tokens, positions)
         for number, (own, cross, feed_forward) in enumerate(self._stack.layers):
             pair = slice(2 * number, 2 * number + 2)
-            normed = own.before(hidden)
-            for cache, step in zip(self._own[pair], (own.key, own.value), strict=True):
-                cache[rows, :, slots] = step(normed).unflatten(1, (heads, -1))
-            hidden = own.after(hidden + attend(own, normed, self._own[pair], mask))
-            found = attend(cross, cross.before(hidden), self._cross[pair], self._source_mask)
-            hidden = feed_forward(cross.after(hidden + found))
+            asked, *new = self._projections[number](own.before(hidden))
+            for cache, part in zip(self._own[pair], new, strict=True):
+                cache[rows, :, slots] = part.unflatten(1, (heads, -1))
+            found = attend(asked, self._own[pair], mask, [(slice(None), length)])
+            hidden = own.after(hidden + own.output(found))
+            asked = cross.query(cross.before(hidden))
+            found = attend(asked, self._cross[pair], self._source_mask, groups)
+            hidden = feed_forward(cross.after(hidden + cross.output(found)))
         return hidden
 
     def logits(self, states: torch.Tensor) -> torch.Tensor:
