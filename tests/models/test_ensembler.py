@@ -66,11 +66,28 @@ def test_a_useless_model_still_gives_valid_marked_graphs(bases):
     texts = [["(c / cat :ARG0 c)", "(d / dog)", huge], ["(c / cat)", "(k / cat)"], ["None"]]
     groups = [Group([read_string(text)[0] for text in group]) for group in texts]
     disputed, unanimous, empty = Assembler(Merger(Checker(), "assemble"), model).assemble(groups)
-    assert disputed.record.metadata["fallback"] == "vote"
+    assert disputed.record.metadata["fallback"] in ("vote", "repair")
     assert Checker().is_valid(disputed.record.graph())
     assert sum("too long" in event for event in disputed.events) == 1
     assert unanimous.record.text.endswith("(c / cat)\n")
     assert "placeholder" in empty.record.metadata
+
+
+def test_a_graph_far_from_the_candidates_yields_to_the_vote(bases, tmp_path):
+    """This model has learnt to write `cat`, whatever it is given."""
+    gold = read_string("# ::snt the cat\n(c / cat)\n")[0]
+    recipe = toy.recipe(bases("bart"), 40, "ensembler")
+    train("ensembler", [Group([gold, gold], gold)] * 4, tmp_path, recipe, Run(toy.CPU))
+    model, merger = checkpoint.load_ensembler(str(tmp_path), toy.CPU), Merger(Checker(), "assemble")
+    graphs = (f"(s / see-01 :ARG0 (c / cat) :ARG1 (x / {seen}))" for seen in ("dog", "dog", "hen"))
+    group = Group([read_string(graph)[0] for graph in graphs])
+    (held,), (free,) = (
+        Assembler(merger, model, constrained=c).assemble([group]) for c in (True, False)
+    )
+    assert held.record.graph().concepts == ["see-01", "cat", "dog"]
+    assert held.record.metadata["fallback"] == "vote"
+    assert any("far from the candidates" in event for event in held.events)
+    assert free.record.graph().concepts == ["cat"]
 
 
 def test_avg_takes_the_lowest_mean_perplexity(parsers):

@@ -87,3 +87,5 @@ def extend(model: Any, tokenizer: Any) -> None:
     if hasattr(model, "final_logits_bias"):
         model.final_logits_bias = grown(model.final_logits_bias[0])[None]
     model.config.vocab_size = size
+    if hasattr(model.config, "decoder_vocab_size"):  # Marian has both
+        model.config.decoder_vocab_size = size
