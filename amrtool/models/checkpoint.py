@@ -16,7 +16,7 @@ from amrtool.models.tokens.amrlib import AmrlibLinearizer
 from amrtool.models.tokens.linearization import Linearizer
 
 MANIFEST, VERSION = "amrtool.json", 1
-_AMRLIB_GROWTH = 12  # its tokens of graph for each of the sentence, at most
+_AMRLIB_GROWTH = 16  # tokens of graph for each of the sentence; a gold list of names takes 12
 _QUANTIZED = ("bart",)  # the architectures on which int8 was measured
 
 
