@@ -66,7 +66,7 @@ def test_a_useless_model_still_gives_valid_marked_graphs(bases):
     texts = [["(c / cat :ARG0 c)", "(d / dog)", huge], ["(c / cat)", "(k / cat)"], ["None"]]
     groups = [Group([read_string(text)[0] for text in group]) for group in texts]
     disputed, unanimous, empty = Assembler(Merger(Checker(), "assemble"), model).assemble(groups)
-    assert disputed.record.metadata["fallback"] in ("vote", "repair")
+    assert disputed.record.metadata["fallback"] == "vote"
     assert Checker().is_valid(disputed.record.graph())
     assert sum("too long" in event for event in disputed.events) == 1
     assert unanimous.record.text.endswith("(c / cat)\n")

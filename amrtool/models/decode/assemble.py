@@ -68,7 +68,7 @@ class Assembler:
         return prompt._replace(grammar=PointerGrammar(linearizer, self._spelling, lexicon))
 
     def _outcome(self, panel: Panel, hypotheses: list[Hypothesis]) -> Outcome:
-        """Take the best valid hypothesis, else a repaired one, else the vote merge."""
+        """Take the best valid hypothesis, else the vote merge or, unconstrained, a repair."""
         whole = [each for each in hypotheses if each.ended and self._reader(each).graph]
         if not whole:
             return self._voted(panel, "vote", "from the vote, as the model gave no whole graph")
@@ -78,6 +78,8 @@ class Assembler:
         if self._constrained and _is_far(panel, graph):
             cause = "from the vote, as the model's graph was far from the candidates"
             outcome = self._voted(panel, "vote", cause)
+        elif self._constrained and not valid:
+            outcome = self._voted(panel, "vote", "from the vote, as the model's graph was invalid")
         else:
             note = "repair" if not valid else None if chosen is whole[0] else "valid hypothesis"
             panel.restored |= restored
