@@ -17,7 +17,6 @@ from amrtool.models.model import AnyModel
 from amrtool.models.tokens.linearization import Tokens
 
 _ENCODED_AT_ONCE = {"cpu": 512, "mps": 4096, "cuda": 16384}  # tokens
-_IDLE_SHARE = 0.15  # finished sources leave the cache once they are this share of it
 _GROWTH = 64  # slots
 _GROUP = {"cpu": 16, "mps": 4096, "cuda": 4096}  # sources that attend at once, padded alike
 
@@ -54,8 +53,10 @@ class TreeDecoder:
     def read(self, branches: Sequence[Branch]) -> torch.Tensor:
         places = self._slots.place(branches)
         width, length = int(places.columns.max()) + 1, places.sees.shape[1]
-        self._fit(sorted({branch.source for branch in branches}), length)
-        owners = np.searchsorted(self._sources, [b.source for b in branches for _ in b.tokens])
+        self._keep({branch.source for branch in branches})
+        self._grow(length)
+        row_of = {source: row for row, source in enumerate(self._sources)}
+        owners = np.array([row_of[branch.source] for branch in branches for _ in branch.tokens])
         self._positions[owners, places.slots] = places.positions
         given = [token for branch in branches for token in branch.tokens]
         numbers = np.array([given, owners, places.columns, places.slots, places.positions])
@@ -109,16 +110,22 @@ class TreeDecoder:
     def logits(self, states: torch.Tensor) -> torch.Tensor:
         return self._stack.logits(states)
 
-    def _fit(self, sources: list[int], length: int) -> None:
-        """Clear out idle sources, and make room. Caches are replaced one at a time."""
-        if len(sources) <= (1 - _IDLE_SHARE) * len(self._sources):
-            kept = np.searchsorted(self._sources, sources)
-            rows = torch.tensor(kept, device=self._device)
-            self._sources, self._positions = sources, self._positions[kept]
-            self._source_mask = self._source_mask[rows]
-            for caches in (self._own, self._cross):
-                for number, cache in enumerate(caches):
-                    caches[number] = cache.index_select(0, rows)
+    def _keep(self, sources: set[int]) -> None:
+        """Drop the other sources. The last rows move into their places, so little is copied."""
+        count = len(sources)
+        if count == len(self._sources):
+            return
+        holes = [row for row in range(count) if self._sources[row] not in sources]
+        last = [row for row in range(count, len(self._sources)) if self._sources[row] in sources]
+        for table in (self._sources, self._positions, self._source_mask, *self._own, *self._cross):
+            for hole, row in zip(holes, last, strict=True):
+                table[hole] = table[row]
+        self._sources, self._positions = self._sources[:count], self._positions[:count]
+        self._source_mask = self._source_mask[:count]
+        self._own, self._cross = ([c[:count] for c in each] for each in (self._own, self._cross))
+
+    def _grow(self, length: int) -> None:
+        """Make room for so many slots. Caches are replaced one at a time."""
         if (lacking := length - self._positions.shape[1]) > 0:
             self._positions = np.pad(self._positions, ((0, 0), (0, lacking + _GROWTH)))
             for number, cache in enumerate(self._own):
