@@ -86,6 +86,8 @@ def _terminate(number: int, _: object) -> NoReturn:
 
 def main() -> NoReturn:
     gc.set_threshold(50_000)  # graphs hold no cycles, so the collector finds little
+    if os.path.isdir("/sys/kernel/mm/transparent_hugepage"):
+        os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # spares torch most page faults
     signal.signal(signal.SIGTERM, _terminate)
     while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
         pass  # a closed standard descriptor would be given to the next file that is opened
