@@ -34,5 +34,7 @@ def footprint(model: AnyModel, tokens: int, branches: int, logit_rows: int) -> i
     config = model.network.config
     layers = getattr(config, "decoder_layers", None) or config.num_hidden_layers
     logits: int = logit_rows * config.vocab_size // (layers * config.hidden_size)  # and a copy
+    if model.hardware.precision == "int8":  # whose caches are in fp16
+        return tokens // 2 + logits
     copies = 1 if has_layers(model.network) else 2 * branches  # transformers copies at each step
     return copies * tokens + logits

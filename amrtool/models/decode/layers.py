@@ -43,7 +43,7 @@ class Stack(NamedTuple):
     layers: list[Layer]
     logits: Step
     heads: int
-    scale: float | None = None
+    scale: float
     bias: Callable[[int], torch.Tensor] | None = None
 
 
@@ -73,7 +73,8 @@ def _bart(network: Any) -> Stack:
     def logits(hidden: torch.Tensor) -> Any:
         return network.lm_head(hidden).add_(network.final_logits_bias)
 
-    return Stack(embed, layers, logits, network.config.decoder_attention_heads)
+    heads = network.config.decoder_attention_heads
+    return Stack(embed, layers, logits, heads, (network.config.d_model // heads) ** -0.5)
 
 
 def _t5(network: Any) -> Stack:

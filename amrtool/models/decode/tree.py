@@ -4,12 +4,13 @@ So reordering beams and dropping a wrong draft copy nothing, and no padding pass
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
-from torch.nn.functional import pad, scaled_dot_product_attention
 
 from amrtool.models.batching import batches_by_length, mask_for, padded
+from amrtool.models.decode.attention import FusedAttention, HalfAttention, View
 from amrtool.models.decode.branch import Branch
 from amrtool.models.decode.layers import stack_of
 from amrtool.models.decode.slots import Slots
@@ -17,8 +18,7 @@ from amrtool.models.model import AnyModel
 from amrtool.models.tokens.linearization import Tokens
 
 _ENCODED_AT_ONCE = {"cpu": 512, "mps": 4096, "cuda": 16384}  # tokens
-_GROWTH = 64  # slots
-_GROUP = {"cpu": 16, "mps": 4096, "cuda": 4096}  # sources that attend at once, padded alike
+_GROWTH = 32  # slots
 
 
 class TreeDecoder:
@@ -29,7 +29,8 @@ class TreeDecoder:
         self._projections = [layer.own.projection() for layer in self._stack.layers]
         self._lengths = list(map(len, sources))
         self._slots, self._sources = Slots(), list(range(len(sources)))
-        self._source_mask = mask_for(sources, self._device).bool()[:, None, None]
+        self._attention = HalfAttention if model.hardware.precision == "int8" else FusedAttention
+        self._source_mask = _additive(mask_for(sources, self._device).bool())
         self._cross = self._encode(model, sources)
         self._own = [cache[:, :, :0] for cache in self._cross]
         self._positions = np.zeros((len(sources), 0), dtype=np.int64)  # of each slot's token
@@ -44,10 +45,12 @@ class TreeDecoder:
             tokens, mask = padded(some, model.linearizer.pad, device), mask_for(some, device)
             encoded = model.network.get_encoder()(input_ids=tokens, attention_mask=mask)[0]
             parts = [step(encoded).unflatten(2, (heads, -1)).transpose(1, 2) for step in steps]
-            shape = len(sources), heads, max(lengths), parts[0].shape[3]
-            caches = caches or [part.new_zeros(shape) for part in parts]
+            caches = caches or [
+                self._attention.cache(part, len(sources), max(lengths), is_keys=number % 2 == 0)
+                for number, part in enumerate(parts)
+            ]
             for cache, part in zip(caches, parts, strict=True):
-                cache[torch.tensor(rows, device=device), :, : part.shape[2]] = part
+                cache[torch.tensor(rows, device=device), :, : part.shape[2]] = part.to(cache.dtype)
         return caches
 
     def read(self, branches: Sequence[Branch]) -> torch.Tensor:
@@ -62,49 +65,28 @@ class TreeDecoder:
         numbers = np.array([given, owners, places.columns, places.slots, places.positions])
         tokens, rows, columns, slots, positions = torch.tensor(numbers, device=self._device)
 
-        scores = torch.where(torch.tensor(places.sees, device=self._device), 0, -torch.inf)[:, None]
+        mask = _additive(torch.tensor(places.sees, device=self._device))
         if self._stack.bias:
             distances = (places.positions[:, None] - self._positions[owners, :length]).clip(0)
             table = self._stack.bias(length)
-            scores = scores + table[torch.tensor(distances, device=self._device)].transpose(1, 2)
-        mask = self._own[0].new_zeros(len(self._sources), scores.shape[1], width, length)
-        mask[rows, :, columns] = scores.to(mask.dtype)
+            mask = mask + table[torch.tensor(distances, device=self._device)].transpose(1, 2)
+        ends, scale = [self._lengths[source] for source in self._sources], self._stack.scale
+        own_view = View(rows, columns, mask, [length] * len(ends))
+        cross_view = View(rows, columns, self._source_mask[rows, :, : max(ends)], ends)
+        attend_own = self._attention(own_view, width, self._own[0], scale)
+        attend_cross = self._attention(cross_view, width, self._cross[0], scale)
 
-        heads, scale, size = self._stack.heads, self._stack.scale, _GROUP[self._device.type]
-        groups = [
-            (slice(at, at + size), max(self._lengths[s] for s in self._sources[at : at + size]))
-            for at in range(0, len(self._sources), size)
-        ]
-
-        def attend(
-            asked: torch.Tensor,
-            caches: list[torch.Tensor],
-            mask: torch.Tensor,
-            groups: list[tuple[slice, int]],
-        ) -> torch.Tensor:
-            """Each group of sources looks at so many slots."""
-            queries = asked.new_zeros(len(self._sources), heads, width, asked.shape[1] // heads)
-            queries[rows, :, columns] = asked.unflatten(1, (heads, -1))
-            found = []
-            for some, end in groups:
-                keys, values = (cache[some, :, :end] for cache in caches)
-                seen = mask[some, :, :, :end]
-                found.append(
-                    scaled_dot_product_attention(queries[some], keys, values, seen, scale=scale)
-                )
-            return torch.cat(found)[rows, :, columns].flatten(1)
-
-        hidden = self._stack.embed(tokens, positions)
+        hidden, by_head = self._stack.embed(tokens, positions), (self._stack.heads, -1)
         for number, (own, cross, feed_forward) in enumerate(self._stack.layers):
             pair = slice(2 * number, 2 * number + 2)
             asked, *new = self._projections[number](own.before(hidden))
             for cache, part in zip(self._own[pair], new, strict=True):
-                cache[rows, :, slots] = part.unflatten(1, (heads, -1))
-            found = attend(asked, self._own[pair], mask, [(slice(None), length)])
-            hidden = own.after(hidden + own.output(found))
+                cache[rows, :, slots] = part.unflatten(1, by_head).to(cache.dtype)
+            found = attend_own(asked.unflatten(1, by_head), *self._own[pair])
+            hidden = own.after(hidden + own.output(found.flatten(1)))
             asked = cross.query(cross.before(hidden))
-            found = attend(asked, self._cross[pair], self._source_mask, groups)
-            hidden = feed_forward(cross.after(hidden + cross.output(found)))
+            found = attend_cross(asked.unflatten(1, by_head), *self._cross[pair])
+            hidden = feed_forward(cross.after(hidden + cross.output(found.flatten(1))))
         return hidden
 
     def logits(self, states: torch.Tensor) -> torch.Tensor:
@@ -117,7 +99,8 @@ class TreeDecoder:
             return
         holes = [row for row in range(count) if self._sources[row] not in sources]
         last = [row for row in range(count, len(self._sources)) if self._sources[row] in sources]
-        for table in (self._sources, self._positions, self._source_mask, *self._own, *self._cross):
+        tables: list[Any] = [self._sources, self._positions, self._source_mask]
+        for table in (*tables, *self._own, *self._cross):
             for hole, row in zip(holes, last, strict=True):
                 table[hole] = table[row]
         self._sources, self._positions = self._sources[:count], self._positions[:count]
@@ -128,5 +111,12 @@ class TreeDecoder:
         """Make room for so many slots. Caches are replaced one at a time."""
         if (lacking := length - self._positions.shape[1]) > 0:
             self._positions = np.pad(self._positions, ((0, 0), (0, lacking + _GROWTH)))
-            for number, cache in enumerate(self._own):
-                self._own[number] = pad(cache, (0, 0, 0, lacking + _GROWTH))
+            for number, old in enumerate(self._own):
+                new = self._attention.cache(old, len(old), length + _GROWTH, number % 2 == 0)
+                new[:, :, : old.shape[2]] = old
+                self._own[number] = new
+
+
+def _additive(sees: torch.Tensor) -> torch.Tensor:
+    """Return what to add to every head's scores."""
+    return torch.where(sees, 0, -torch.inf)[:, None]
