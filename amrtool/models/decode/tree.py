@@ -4,7 +4,6 @@ So reordering beams and dropping a wrong draft copy nothing, and no padding pass
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import torch
@@ -99,10 +98,11 @@ class TreeDecoder:
             return
         holes = [row for row in range(count) if self._sources[row] not in sources]
         last = [row for row in range(count, len(self._sources)) if self._sources[row] in sources]
-        tables: list[Any] = [self._sources, self._positions, self._source_mask]
-        for table in (*tables, *self._own, *self._cross):
-            for hole, row in zip(holes, last, strict=True):
-                table[hole] = table[row]
+        for hole, row in zip(holes, last, strict=True):
+            self._sources[hole], self._positions[hole] = self._sources[row], self._positions[row]
+        to, moved = torch.tensor([holes, last], dtype=torch.long, device=self._device)
+        for table in (self._source_mask, *self._own, *self._cross):
+            table[to] = table[moved]
         self._sources, self._positions = self._sources[:count], self._positions[:count]
         self._source_mask = self._source_mask[:count]
         self._own, self._cross = ([c[:count] for c in each] for each in (self._own, self._cross))
