@@ -84,7 +84,7 @@ def _with_workers(
         if pending:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()
-        pool.shutdown(wait=not pending, cancel_futures=True)
+        pool.shutdown(cancel_futures=True)  # unless awaited, it races with Python's exit
 
 
 @contextmanager
