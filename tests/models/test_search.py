@@ -137,3 +137,11 @@ def test_int8_is_near_fp32_and_the_same_in_any_batch(parsers):
     layer, rows = lossy.network.lm_head, torch.randn(5, 48) * torch.logspace(-2, 2, 5)[:, None]
     with torch.inference_mode():
         assert torch.equal(layer(rows)[:1], layer(rows[:1]))
+
+
+def test_decomposed_accents_give_the_same_prediction(parser):
+    sentences = [Sentence("Zo\u00eb sees an owl."), Sentence("Zoe\u0308 sees an owl.")]
+    composed, decomposed = (
+        next(Predictor(parser, Checker()).predict([sentence])).record for sentence in sentences
+    )
+    assert decomposed.metadata["perplexity"] == composed.metadata["perplexity"]

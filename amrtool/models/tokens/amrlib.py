@@ -13,7 +13,7 @@ from itertools import count
 from typing import Any
 
 from amrtool.corpus.graph import Graph, Target
-from amrtool.corpus.syntax import STRING
+from amrtool.corpus.syntax import STRING, composed
 from amrtool.models.tokens.linearization import Tokens
 
 _CONSTANT = re.compile(r'["0-9].*|[-+]|[-+]?\.?[0-9].*|imperative|expressive|interrogative')
@@ -35,7 +35,7 @@ class AmrlibLinearizer:
         return tokens
 
     def sentence(self, text: str | None) -> Tokens:
-        return self._encode(text.strip()) if text else []
+        return self._encode(composed(text).strip()) if text else []
 
     def source(self, sentence: Tokens) -> Tokens:
         return [*self._start, *sentence, self.end]

@@ -12,7 +12,7 @@ from itertools import count, groupby, pairwise
 from typing import Any
 
 from amrtool.corpus.graph import Graph, lemma
-from amrtool.corpus.syntax import STRING
+from amrtool.corpus.syntax import STRING, composed
 from amrtool.models.tokens.vocabulary import POINTERS, added_tokens, token_name
 
 VERSION = 1
@@ -47,7 +47,7 @@ class Linearizer:
         return [*tokens, self.end]
 
     def sentence(self, text: str | None) -> Tokens:
-        return self.text(" ".join(text.split())) if text and text.strip() else []
+        return self.text(" ".join(composed(text).split())) if text and text.strip() else []
 
     def text(self, text: str) -> Tokens:
         """Pieces imply the space between two words. Next to a byte, a space is a byte too."""
