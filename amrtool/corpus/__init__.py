@@ -1,1 +1,1 @@
-"""Graphs and records: reading, writing and pairing."""
+"""Graphs and records: reading and writing them."""

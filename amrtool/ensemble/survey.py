@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from amrtool.checks.checker import Checker
 from amrtool.checks.conventions import SAMPLE as CONVENTION_SAMPLE
 from amrtool.checks.conventions import find_conventions
-from amrtool.corpus.pairing import Pairing
 from amrtool.ensemble.panel import Electorate, Panel
 from amrtool.ensemble.stock import KNOWN, Shape, is_unrelated, shape_of
 from amrtool.ensemble.weights import MIN_SENTENCES, Weights, estimate_weights
 from amrtool.errors import AmrToolError
+from amrtool.pairing import Pairing
 from amrtool.words import short_names
 
 SAMPLE = 200  # sentences, spread evenly

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from amrtool.corpus.graph import Graph
-from amrtool.corpus.pairing import Pairing
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.picker import Picker
 from amrtool.metrics.scoring import GraphScore, SentenceScore
 from amrtool.metrics.solver import align
 from amrtool.metrics.triples import EMPTY, edge_triples, overlay, triples_of
+from amrtool.pairing import Pairing
 
 
 class Unmatched(NamedTuple):

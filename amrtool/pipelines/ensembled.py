@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from amrtool.corpus.files import FileName
-from amrtool.corpus.pairing import Pairing
 from amrtool.ensemble.outcome import Outcome
 from amrtool.ensemble.voter import checkpoint
 from amrtool.errors import AmrToolError
+from amrtool.pairing import Pairing
 from amrtool.pipelines.extras import require_extra
 
 if TYPE_CHECKING:

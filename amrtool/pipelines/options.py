@@ -13,7 +13,7 @@ from amrtool.pipelines.validation import as_percentage, require_between, require
 
 if TYPE_CHECKING:
     from amrtool.corpus.files import Source
-    from amrtool.corpus.pairing import Pairing
+    from amrtool.pairing import Pairing
 
 
 @dataclass(kw_only=True)
@@ -53,7 +53,7 @@ class PairingOptions(Options):
         require_between("systems", self.systems, 1)
 
     def pairing(self, sources: "Sequence[Source]", gold: "Source | None" = None) -> "Pairing":
-        from amrtool.corpus.pairing import Pairing
+        from amrtool.pairing import Pairing
 
         return Pairing(sources, gold, self.pair_by, self.systems)
 

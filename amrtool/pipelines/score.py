@@ -9,13 +9,13 @@ from typing import NamedTuple, NoReturn
 from amrtool.checks.checker import Checker
 from amrtool.choices import Metric, Profile, Reification, Solver
 from amrtool.corpus.files import Source
-from amrtool.corpus.pairing import Pairing
 from amrtool.corpus.syntax import GraphError
 from amrtool.errors import AmrToolError
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.differences import Worst
 from amrtool.metrics.report import Report
 from amrtool.metrics.scoring import Scorer, SentenceScore, SoftMetric
+from amrtool.pairing import Pairing
 from amrtool.parallel import ordered_map
 from amrtool.pipelines.options import PairingOptions
 from amrtool.pipelines.validation import require_between, require_choice

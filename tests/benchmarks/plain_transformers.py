@@ -11,13 +11,13 @@ import torch
 
 from amrtool.checks.checker import Checker
 from amrtool.corpus.files import read_all
-from amrtool.corpus.pairing import Pairing
 from amrtool.ensemble.panel import Panel
 from amrtool.models import checkpoint
 from amrtool.models.batching import mask_for, padded
 from amrtool.models.device import choose_device
 from amrtool.models.ensembler_input import ensembler_input
 from amrtool.models.train.base import load_base
+from amrtool.pairing import Pairing
 
 BATCH, MAX_LENGTH = 16, 512
 

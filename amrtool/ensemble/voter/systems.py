@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from amrtool.corpus.pairing import Pairing
 from amrtool.corpus.record import Record
+from amrtool.pairing import Pairing
 
 Style = dict[str, float]
 

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from amrtool.corpus.pairing import Group, Pairing
 from amrtool.corpus.record import Record
 from amrtool.corpus.spool import plain_sentence
 from amrtool.corpus.syntax import GraphError
@@ -24,6 +23,7 @@ from amrtool.ensemble.voter.validation import Validation, validate
 from amrtool.errors import AmrToolError
 from amrtool.metrics.solver import Aligner
 from amrtool.metrics.triples import Triples, triples_of
+from amrtool.pairing import Group, Pairing
 from amrtool.parallel import ordered_map, usable_cores
 from amrtool.words import count_of
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, cast
 
-from amrtool.corpus.pairing import Pairing
 from amrtool.ensemble.outcome import Outcome
 from amrtool.ensemble.panel import Panel
 from amrtool.ensemble.select import Selector
@@ -16,6 +15,7 @@ from amrtool.models.decode.perplexity import perplexities
 from amrtool.models.device import Hardware
 from amrtool.models.ensembler_input import ensembler_input, is_disputed
 from amrtool.models.model import AnyModel, Kind, Model
+from amrtool.pairing import Pairing
 
 
 def method_for(models: Sequence[str]) -> Literal["avg", "zero"]:

@@ -11,7 +11,6 @@ from filelock import FileLock, Timeout
 
 from amrtool.checks.checker import Checker
 from amrtool.corpus.files import read
-from amrtool.corpus.pairing import Group
 from amrtool.corpus.record import Record
 from amrtool.corpus.sentences import Sentence
 from amrtool.corpus.spool import plain_sentence
@@ -22,6 +21,7 @@ from amrtool.models.decode.predict import Predictor
 from amrtool.models.train.recipe import Recipe
 from amrtool.models.train.run import Run, train
 from amrtool.models.train.workspace import claim, fingerprint
+from amrtool.pairing import Group
 
 Job = tuple[int, int]  # round and fold, both from 1
 

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import torch
 import transformers
 
-from amrtool.corpus.pairing import Group
 from amrtool.errors import AmrToolError
 from amrtool.metrics.scoring import gold_graph
 from amrtool.models.batching import IGNORED, is_out_of_memory
@@ -24,6 +23,7 @@ from amrtool.models.train.examples import examples_of
 from amrtool.models.train.keeper import STATE, Keeper
 from amrtool.models.train.recipe import Recipe
 from amrtool.models.train.workspace import claim, fingerprint, occupied
+from amrtool.pairing import Group
 
 _log = logging.getLogger(__name__)
 

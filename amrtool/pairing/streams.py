@@ -3,11 +3,11 @@
 from contextlib import suppress
 from itertools import pairwise
 
-from amrtool.corpus.pairing.blocks import cuts
-from amrtool.corpus.pairing.evidence import FITS, Evidence, Rows, sample
-from amrtool.corpus.pairing.runs import Table, lists, runs
 from amrtool.corpus.spool import ABSENT
 from amrtool.errors import AmrToolError
+from amrtool.pairing.blocks import cuts
+from amrtool.pairing.evidence import FITS, Evidence, Rows, sample
+from amrtool.pairing.runs import Table, lists, runs
 
 _FEW = 5
 

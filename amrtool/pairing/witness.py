@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
-from amrtool.corpus.pairing.evidence import ALIKE, FITS, REWORDED, Evidence, Key, Rows, dice, sample
-from amrtool.corpus.pairing.matching import Places, paired
 from amrtool.corpus.spool import ABSENT
+from amrtool.pairing.evidence import ALIKE, FITS, REWORDED, Evidence, Key, Rows, dice, sample
+from amrtool.pairing.matching import Places, paired
 
 _CLEARLY = 0.4  # better in fit
 # One record is enough if it fits this well, so near by, where so few fit badly.

@@ -5,6 +5,6 @@ In order: `streams` tells apart the systems in an input, by its `runs` and `bloc
 joins them, and `doubts` looks again at the records that are left alone.
 """
 
-from amrtool.corpus.pairing.groups import Group, Pairing
+from amrtool.pairing.groups import Group, Pairing
 
 __all__ = ["Group", "Pairing"]

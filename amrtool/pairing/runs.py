@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from amrtool.corpus.pairing.blocks import MAX_SYSTEMS
-from amrtool.corpus.pairing.evidence import ALIKE, Evidence, Rows
 from amrtool.corpus.spool import ABSENT
 from amrtool.errors import AmrToolError
+from amrtool.pairing.blocks import MAX_SYSTEMS
+from amrtool.pairing.evidence import ALIKE, Evidence, Rows
 
 # Systems whose records are already paired: item [s][i] is system s's record of sentence i.
 # The first system has every sentence.

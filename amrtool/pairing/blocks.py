@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import starmap
 
-from amrtool.corpus.pairing.evidence import Evidence, Rows, sample
 from amrtool.errors import AmrToolError
+from amrtool.pairing.evidence import Evidence, Rows, sample
 
 MAX_SYSTEMS = 1000
 _LOOK_AHEAD = 10

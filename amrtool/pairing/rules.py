@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from amrtool.choices import PairBy
-from amrtool.corpus.pairing.evidence import Evidence, Rows
-from amrtool.corpus.pairing.matching import Matcher, Places, agree_in_place, paired
-from amrtool.corpus.pairing.witness import Objection, Witness
 from amrtool.corpus.spool import ABSENT
 from amrtool.errors import AmrToolError
+from amrtool.pairing.evidence import Evidence, Rows
+from amrtool.pairing.matching import Matcher, Places, agree_in_place, paired
+from amrtool.pairing.witness import Objection, Witness
 from amrtool.words import count_of
 
 _ADD_KEYS = "give the records the same ::id or ::snt in each input"

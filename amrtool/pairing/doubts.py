@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from itertools import islice, product
 
-from amrtool.corpus.pairing.evidence import ALIKE, Evidence, Rows, dice, sample
 from amrtool.errors import AmrToolError
+from amrtool.pairing.evidence import ALIKE, Evidence, Rows, dice, sample
 
 MAX_SEARCHED = 10_000
 _TWIN = 0.7  # the fit from which two graphs are taken for one sentence's, with no other evidence

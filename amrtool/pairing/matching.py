@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise, product
 
-from amrtool.corpus.pairing.evidence import (
+from amrtool.corpus.spool import ABSENT
+from amrtool.pairing.evidence import (
     FITS,
     REWORDED,
     REWORDED_ELSEWHERE,
@@ -15,7 +16,6 @@ from amrtool.corpus.pairing.evidence import (
     mostly_has,
     sample,
 )
-from amrtool.corpus.spool import ABSENT
 
 Places = Sequence[int]  # for each record, the known sentence that it belongs to, or ABSENT
 Gap = tuple[list[int], list[int]]  # records without a place, and the free places left for them

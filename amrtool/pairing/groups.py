@@ -8,14 +8,14 @@ from typing import NamedTuple, Self, get_args
 
 from amrtool.choices import PairBy
 from amrtool.corpus.files import Source, records_of
-from amrtool.corpus.pairing import doubts
-from amrtool.corpus.pairing.evidence import Evidence, Rows, mostly_has, sample
-from amrtool.corpus.pairing.rules import Match, match
-from amrtool.corpus.pairing.runs import Table
-from amrtool.corpus.pairing.streams import split, split_stated
 from amrtool.corpus.record import Record
 from amrtool.corpus.spool import ABSENT
 from amrtool.errors import AmrToolError
+from amrtool.pairing import doubts
+from amrtool.pairing.evidence import Evidence, Rows, mostly_has, sample
+from amrtool.pairing.rules import Match, match
+from amrtool.pairing.runs import Table
+from amrtool.pairing.streams import split, split_stated
 from amrtool.words import count_of
 
 _log = logging.getLogger(__name__)

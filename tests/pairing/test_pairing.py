@@ -4,8 +4,8 @@ import re
 import pytest
 
 from amrtool.corpus.files import read, read_all, read_string
-from amrtool.corpus.pairing import Pairing
 from amrtool.errors import AmrToolError
+from amrtool.pairing import Pairing
 from tests.support import data
 
 SENTENCES = [
