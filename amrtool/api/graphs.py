@@ -8,6 +8,7 @@ from amrtool.checks.dialect import STANDARD, Dialect
 from amrtool.checks.fix import mend
 from amrtool.choices import Reification
 from amrtool.corpus.given import GraphLike, record_of
+from amrtool.corpus.group import Group
 from amrtool.corpus.record import Record
 from amrtool.corpus.syntax import GraphError
 from amrtool.ensemble.merge import Merger
@@ -18,7 +19,6 @@ from amrtool.ensemble.weights import parse_weights
 from amrtool.errors import AmrToolError
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.pair import Smatch, score_pair
-from amrtool.pairing import Group
 from amrtool.parallel import ordered_map
 from amrtool.pipelines.validation import require_between, require_choice
 

@@ -15,7 +15,7 @@ from amrtool.models.train.recipe import DENOISER, ENSEMBLER, PARSER
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from amrtool.pairing import Group
+    from amrtool.corpus.group import Group
 
 train = typer.Typer(
     help="""Train a voter, a parser, a denoiser or an ensembler.
@@ -42,7 +42,7 @@ def _named(files: list[str] | None) -> list[str]:
 
 def _gold_groups(files: list[str] | None) -> "Iterator[Group]":
     from amrtool.corpus.files import read_all
-    from amrtool.pairing import Group
+    from amrtool.corpus.group import Group
 
     return (Group([], record) for record in read_all(_named(files)))
 

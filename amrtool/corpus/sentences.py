@@ -26,6 +26,11 @@ class Sentence(NamedTuple):
         return {"id": self.id, "snt": self.text}
 
 
+def plain_sentence(sentence: str) -> str:
+    """Reduce a sentence to what survives tokenizing."""
+    return re.sub(r"\W+", "", sentence).casefold() or sentence.replace(" ", "")
+
+
 def read_sentences(paths: Iterable[FileName]) -> Iterator[Sentence]:
     """Lines get their numbers as ids. A blank line counts, as a sentence with no text."""
     numbers = count(1)

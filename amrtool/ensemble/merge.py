@@ -7,6 +7,7 @@ from amrtool.checks.checker import WAIVER, Checker
 from amrtool.checks.fix.mend import repair
 from amrtool.choices import BASELINES, MergeMethod
 from amrtool.corpus.graph import Graph
+from amrtool.corpus.group import Group
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.record import PLACEHOLDER, Record
 from amrtool.corpus.support import format_support
@@ -16,7 +17,6 @@ from amrtool.ensemble.heading import heading
 from amrtool.ensemble.outcome import BELOW_AGREEMENT, DOUBTED, Outcome, show_agreement
 from amrtool.ensemble.panel import PLAIN, Electorate, Panel
 from amrtool.ensemble.vote.result import THRESHOLD, Vote, count_votes, vote
-from amrtool.pairing import Group
 
 if TYPE_CHECKING:
     from amrtool.ensemble.voter.model import Voter

@@ -8,13 +8,13 @@ from amrtool.checks.checker import Checker
 from amrtool.checks.rule import ERROR, Fault
 from amrtool.checks.view import family
 from amrtool.corpus.graph import Graph
+from amrtool.corpus.group import Group
 from amrtool.corpus.record import Record
 from amrtool.corpus.syntax import GraphError
 from amrtool.ensemble.stock import KNOWN, Shape, is_stock, shape_of
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.solver import Aligner, Alignment
 from amrtool.metrics.triples import triples_of
-from amrtool.pairing import Group
 
 # Candidates are aligned many times over, and a proof matters less here than in a published score.
 WORK_LIMIT = 50_000_000

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from amrtool.checks.checker import Checker
 from amrtool.choices import SelectMethod
+from amrtool.corpus.group import Group
 from amrtool.corpus.record import PLACEHOLDER, Record
 from amrtool.ensemble.outcome import BELOW_AGREEMENT, DOUBTED, Outcome, show_agreement
 from amrtool.ensemble.panel import PLAIN, Electorate, Panel
 from amrtool.errors import AmrToolError
 from amrtool.metrics.scoring import gold_graph
-from amrtool.pairing import Group
 
 if TYPE_CHECKING:
     from amrtool.ensemble.voter.model import Voter

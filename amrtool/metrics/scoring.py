@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from amrtool.checks.checker import Checker
 from amrtool.corpus.graph import Graph
+from amrtool.corpus.group import Group
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.record import Record
 from amrtool.corpus.syntax import GraphError
@@ -15,7 +16,6 @@ from amrtool.metrics.mistakes import Mistakes
 from amrtool.metrics.solver import Aligner
 from amrtool.metrics.subscores import SUBSCORES, Bag
 from amrtool.metrics.triples import EMPTY, Triples, triples_of
-from amrtool.pairing import Group
 
 SMATCH = "smatch"
 Status = Literal["valid", "invalid", "unreadable", "missing"]

@@ -3,41 +3,30 @@
 import logging
 from array import array
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import NamedTuple, Self, get_args
+from itertools import chain, starmap
+from typing import Self, get_args
 
 from amrtool.choices import PairBy
 from amrtool.corpus.files import Source, records_of
+from amrtool.corpus.group import Group
 from amrtool.corpus.record import Record
-from amrtool.corpus.spool import ABSENT
+from amrtool.corpus.spool import Spool
 from amrtool.errors import AmrToolError
-from amrtool.pairing import doubts
-from amrtool.pairing.evidence import Evidence, Rows, mostly_has, sample
-from amrtool.pairing.rules import Match, match
-from amrtool.pairing.runs import Table
-from amrtool.pairing.streams import split, split_stated
+from amrtool.pairing.keys import ABSENT, Keys, Rows, most
+from amrtool.pairing.matching import Fill, Matching
+from amrtool.pairing.splitting import Table, split, split_evenly
+from amrtool.pairing.vetoes import hidden_system, repeated_ids, vetoes
 from amrtool.words import count_of
 
 _log = logging.getLogger(__name__)
-
-
-class Group(NamedTuple):
-    """One sentence: each system's record, or None where it has none."""
-
-    candidates: list[Record | None]
-    gold: Record | None = None
-
-    @property
-    def present(self) -> list[Record]:
-        return [record for record in self.candidates if record]
-
-    @property
-    def sentence(self) -> str | None:
-        return next(filter(None, (record.sentence for record in self.present)), None)
+_ADD_IDS = "give each sentence the same ::id in all inputs"
 
 
 class Pairing(Sequence[Group]):
-    """The groups of some inputs, in first-seen order, or in the gold's where there is one."""
+    """The groups of some inputs, in first-seen order, or in the gold's where there is one.
+
+    `annotators` may share only a few sentences, and never reword one.
+    """
 
     def __init__(
         self,
@@ -45,145 +34,147 @@ class Pairing(Sequence[Group]):
         gold: Source | None = None,
         pair_by: PairBy | None = None,
         systems: int | None = None,
+        annotators: bool = False,
     ) -> None:
-        if pair_by not in (None, *get_args(PairBy)):
-            raise AmrToolError(f"cannot pair by '{pair_by}'; choose id, sentence or position")
         if not sources:
             raise AmrToolError("no input to pair")
-        self._evidence, self._pair_by = Evidence(), pair_by
+        self._spool, self._pair_by, self._annotators = Spool(), pair_by, annotators
+        self._keys = Keys(self._spool)
         self.names: list[str] = []
-        self._systems: list[Rows] = []
-        self._matches: list[Match] = []
+        self._ways: dict[str, None] = {}
+        self._reworded = 0
         self._left_out: list[int] = []
         try:
-            self._gold = range(0) if gold is None else self._evidence.extend(records_of(gold))
-            inputs = [self._evidence.extend(records_of(source)) for source in sources]
+            self._gold = range(0) if gold is None else self._store(gold)
+            inputs = list(map(self._store, sources))
             tables = [table for rows in inputs for table in self._split(rows, len(inputs), systems)]
             if systems and len(self.names) != systems:
-                raise AmrToolError(f"--systems is {systems}, but {len(self.names)} were found")
+                raise AmrToolError(f"the input is not {systems} systems; name each system's file")
             self._join(tables)
             if not (systems or pair_by):
-                self._check(tables, is_alone=len(inputs) == 1)
+                self._refuse_hidden_systems(tables, is_alone=len(inputs) == 1)
         except BaseException:
-            self._evidence.close()
+            self._spool.close()
             raise
-        _log.info(self._summary(side_by_side=len(tables) < len(self.names)))
+        _log.info(self._summary())
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._evidence.close()
+        self._spool.close()
 
     def __len__(self) -> int:
         return len(self._order)
 
     def __getitem__(self, index: int) -> Group:  # type: ignore[override]
-        place, spool = self._order[index], self._evidence
+        place, spool = self._order[index], self._spool
         rows = (system[place] for system in self._systems)
         gold = spool[self._gold[place]] if self._gold else None
         return Group([None if row == ABSENT else spool[row] for row in rows], gold)
 
-    def __iter__(self) -> Iterator[Group]:
-        return map(self.__getitem__, range(len(self)))
-
     def sample(self, system: int, size: int) -> Iterator[Record]:
         """Yield about so many of a system's records, evenly spread."""
-        rows = sample(self._systems[system], size)
-        return (self._evidence[row] for row in rows if row != ABSENT)
+        rows = self._systems[system]
+        step = max(1, len(rows) // size) | 1
+        return (self._spool[row] for row in rows[::step] if row != ABSENT)
+
+    def _store(self, source: Source) -> Rows:
+        return self._spool.extend(map(self._keys.add, records_of(source)))
 
     def _split(self, rows: Rows, inputs: int, systems: int | None) -> list[Table]:
         """Split an input into its systems, and name them."""
-        is_in_step = self._pair_by == "position" and (inputs > 1 or len(rows) == len(self._gold))
-        if systems == inputs or is_in_step:
-            tables = [[rows]]
-        elif systems and inputs == 1:
-            tables = split_stated(self._evidence, rows, self._gold, systems)
-        else:
-            tables = split(self._evidence, rows, self._gold, is_alone=inputs == 1)
-        name, count = self._evidence[rows[0]].file, sum(map(len, tables))
+        keys, gold, tables = self._keys, self._gold, [[rows]]
+        is_in_step = len(rows) == len(gold) and most(map(keys.may_pair, rows, gold))
+        is_whole = is_in_step or (
+            self._pair_by == "position" and (inputs > 1 or len(rows) == len(gold))
+        )
+        if systems != inputs and (systems or not is_whole):
+            tables = split(keys, rows, gold, inputs == 1, self._pair_by)
+        if systems and inputs == 1 and sum(map(len, tables)) < systems:
+            tables = split_evenly(keys, rows, systems) or tables
+        name, count = self._spool[rows[0]].file, sum(map(len, tables))
         self.names += [name] if count == 1 else [f"{name}#{n + 1}" for n in range(count)]
+        if count > len(tables):
+            self._ways["side by side"] = None
         return tables
+
+    def _match(self, reference: Rows, rows: Rows) -> Matching:
+        """Return the first way of pairing that nothing vetoes, or the one that was asked for."""
+        keys, asked, refusals = self._keys, self._pair_by, []
+        fill: Fill = "keyless" if self._annotators else "reworded"
+        for way in (asked,) if asked else get_args(PairBy):
+            if way == "position" and len(rows) != len(reference):
+                continue
+            matching = Matching(keys, reference, rows, way, "none" if asked else fill)
+            has_sentences = (
+                way == "sentence" and matching.key[rows[0]] and matching.key[reference[0]]
+            )
+            if not (any(matching.pairs()) or (self._annotators and has_sentences)):
+                continue
+            if asked or not (veto := next(vetoes(matching, self._annotators), None)):
+                return matching
+            refusals.append(
+                f"{keys.place(veto[0])}: cannot pair this record by {way}: {veto[1]}; "
+                f"{_ADD_IDS}, or insist with --pair-by {way}"
+            )
+        raise AmrToolError(
+            refusals[0]
+            if refusals
+            else f"{keys.place(rows[0])}: cannot pair {count_of(len(rows), 'graph')} against "
+            f"{len(reference):,} by {asked or 'id, sentence or position'}; {_ADD_IDS}"
+        )
 
     def _join(self, tables: list[Table]) -> None:
         """Pair each table with gold, or else with the sentences of the longer tables."""
-        keys = self._evidence.sentence_key, self._evidence.id_key
-        lead = max(tables, key=lambda t: (len(t[0]), *(mostly_has(t[0], key) for key in keys)))
-        known = self._gold or lead[0]
-        placed: dict[int, Table] = {} if self._gold else {tables.index(lead): lead}
-        waiting = [number for number in range(len(tables)) if number not in placed]
-        for number in sorted(waiting, key=lambda number: -len(tables[number][0])):
-            table = tables[number]
-            found = self._match(known, [own[0] for own in placed.values()], table[0])
-            self._matches.append(found)
-            places = found.places
-            if not isinstance(places, range):
-                new = [row for row, at in zip(table[0], places, strict=True) if at == ABSENT]
-                if self._gold:
-                    self._left_out += new
-                elif new:
-                    known, moved, places = _inserted(known, table[0], places)
-                    placed = {n: _placed(own, moved, len(known)) for n, own in placed.items()}
-                table = _placed(table, places, len(known))
-            placed[number] = table
-        self._systems = [system for _, table in sorted(placed.items()) for system in table]
-        self._order: Sequence[int] = range(len(known))
-        if not self._gold and any(not isinstance(found.places, range) for found in self._matches):
-            self._order = array("q", sorted(self._order, key=lambda at: min(self._rows_at(at))))
-
-    def _match(self, known: Rows, others: list[Rows], rows: Rows) -> Match:
-        """Where the known records lack the keys that these have, another system may have them."""
-        try:
-            return match(self._evidence, known, rows, self._pair_by)
-        except AmrToolError:
-            for other in others:
-                if other is not known and ABSENT not in other:
-                    with suppress(AmrToolError):
-                        return match(self._evidence, other, rows, self._pair_by)
-            raise
+        order = sorted(range(len(tables)), key=lambda number: -len(tables[number][0]))
+        reference = array("q", self._gold or tables[order[0]][0])
+        places: dict[int, Rows] = {} if self._gold else {order[0]: range(len(reference))}
+        for number in order[len(places) :]:
+            matching = self._match(reference, rows := tables[number][0])
+            self._ways[f"by {matching.way}"] = None
+            self._reworded += sum(starmap(self._keys.sentences_differ, matching.pairs()))
+            places[number] = own = matching.places
+            if self._gold:
+                self._left_out += matching.leftovers()[0]
+                continue
+            for record, row in enumerate(rows):
+                if own[record] == ABSENT:  # a sentence that the longer tables lack
+                    own[record] = len(reference)
+                    reference.append(row)
+        self._systems = [
+            _placed(system, places[number], len(reference))
+            for number, table in enumerate(tables)
+            for system in table
+        ]
+        first_seen = None if self._gold else lambda place: min(self._rows_at(place))
+        self._order = array("q", sorted(range(len(reference)), key=first_seen))
 
     def _rows_at(self, place: int) -> list[int]:
         return [system[place] for system in self._systems if system[place] != ABSENT]
 
-    def _check(self, tables: list[Table], is_alone: bool) -> None:
-        """Look again at the records that found no partner. With gold, a failed parse scores 0
-        wherever it goes, so that is no cause for doubt."""
-        evidence, gold = self._evidence, self._gold
-        is_whole = len(self._systems) > 1 and not any(ABSENT in s for s in self._systems)
-        lacking = [] if is_whole else [at for at in self._order if self._is_lacking(at)]
-        if gold:
-            lonely = [row for row in self._left_out if evidence.words(row)]
-        else:
-            lonely = [rows[0] for rows in map(self._rows_at, lacking) if len(rows) == 1]
-        for row in (row for found in self._matches for row in found.homeless):
-            if not gold or evidence.words(row):
-                raise AmrToolError(
-                    f"{evidence.place(row)}: neither a key nor its neighbours tell which sentence "
-                    "this record belongs to; give it an ::id or ::snt"
-                )
+    def _refuse_hidden_systems(self, tables: list[Table], is_alone: bool) -> None:
+        keys, single, short = self._keys, set(self._left_out), set(self._left_out)
+        for rows in () if self._gold else map(self._rows_at, self._order):
+            single.update(rows if len(rows) == 1 else ())
+            short.update(rows if len(rows) < len(self.names) else ())
+        firsts = array("q", chain.from_iterable(table[0] for table in tables))
         for table in tables:
-            doubts.refuse_copies(evidence, table[0], set(lonely).intersection(lonely and table[0]))
-        if gold:
-            doubts.refuse_hidden_system(evidence, self._left_out, gold)
-        elif is_alone:
-            firsts = [min(self._rows_at(at)) for at in self._order[: doubts.MAX_SEARCHED]]
-            if not evidence.is_one_series(firsts):
-                doubts.refuse_hidden_system(evidence, firsts, firsts)
-        if gold or len(self._systems) > 1:
-            others = [gold[at] if gold else self._rows_at(at)[0] for at in lacking]
-            doubts.refuse_parted(evidence, lonely, others)
+            signs = repeated_ids(keys, table, single | short, self._gold or firsts)
+            if is_alone and (single or len(self.names) > 1):
+                signs = chain(signs, hidden_system(keys, table[0], single))
+            for row, sign in signs:
+                raise AmrToolError(
+                    f"{keys.place(row)}: cannot tell the systems apart: {sign}; name each "
+                    "system's file, or give --systems N"
+                )
 
-    def _is_lacking(self, place: int) -> bool:
-        """Whether a system lacks a sentence, or the sentence has but one record in all."""
-        return len(self._rows_at(place)) < max(len(self._systems), 1 if self._gold else 2)
-
-    def _summary(self, side_by_side: bool) -> str:
-        ways = dict.fromkeys(f"by {found.method}" for found in self._matches)
+    def _summary(self) -> str:
         summary = f"{count_of(len(self.names), 'system')} of {count_of(len(self), 'sentence')}"
-        if side_by_side or ways:
-            summary += ", paired " + " and ".join(["side by side", *ways] if side_by_side else ways)
+        if self._ways:
+            summary += ", paired " + " and ".join(self._ways)
         counts = {
-            ("pair", "with the sentence reworded"): sum(found.reworded for found in self._matches),
+            ("pair", "with the sentence reworded"): self._reworded,
             ("graph", "missing"): sum(system.count(ABSENT) for system in self._systems),
             ("graph", "with no gold left out"): len(self._left_out),
         }
@@ -191,25 +182,9 @@ class Pairing(Sequence[Group]):
         return "; ".join([summary, *notes])
 
 
-def _inserted(known: Rows, rows: Rows, places: Rows) -> tuple[Rows, Rows, Rows]:
-    """Put each new sentence after that of the record before it.
-
-    Returns the sentences, and where the known ones and the records now stand among them.
-    """
-    after, keys = -1, []
-    for record, place in enumerate(places):
-        after = after if place == ABSENT else place
-        keys.append((after, record if place == ABSENT else -1))
-    old = [(place, -1) for place in range(len(known))]
-    order = {key: at for at, key in enumerate(sorted({*old, *keys}))}
-    merged = array("q", (known[place] if new < 0 else rows[new] for place, new in order))
-    return merged, [order[key] for key in old], [order[key] for key in keys]
-
-
-def _placed(table: Table, places: Rows, size: int) -> Table:
-    placed = [array("q", [ABSENT]) * size for _ in table]
-    for system, rows in zip(placed, table, strict=True):
-        for row, place in zip(rows, places, strict=True):
-            if place != ABSENT:
-                system[place] = row
-    return list(placed)
+def _placed(rows: Rows, places: Rows, size: int) -> Rows:
+    placed = array("q", [ABSENT]) * size
+    for row, place in zip(rows, places, strict=True):
+        if place != ABSENT:
+            placed[place] = row
+    return placed

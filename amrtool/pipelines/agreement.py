@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from amrtool.corpus.files import Source
 from amrtool.corpus.graph import Graph
+from amrtool.corpus.group import Group
 from amrtool.corpus.syntax import GraphError
 from amrtool.ensemble.panel import Candidate
 from amrtool.ensemble.vote.union import align_jointly
@@ -19,7 +20,6 @@ from amrtool.metrics.differences import Unmatched
 from amrtool.metrics.picker import Picker
 from amrtool.metrics.solver import Aligner, align
 from amrtool.metrics.triples import Triple, edge_triples, triples_of
-from amrtool.pairing import Group
 from amrtool.parallel import ordered_map
 from amrtool.pipelines.score import ScoreOptions
 

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from amrtool.corpus.graph import Graph
+from amrtool.corpus.group import Group
 from amrtool.corpus.syntax import GraphError
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.scoring import SoftMetric
 from amrtool.metrics.soft.s2match import S2match
 from amrtool.metrics.soft.vectors import read_vectors
 from amrtool.metrics.soft.wwlk import Wwlk
-from amrtool.pairing import Group
 from amrtool.pipelines.extras import require_extra
 
 

@@ -14,6 +14,7 @@ import torch
 
 from amrtool.checks.checker import Checker
 from amrtool.corpus.files import read_string
+from amrtool.corpus.group import Group
 from amrtool.corpus.sentences import Sentence
 from amrtool.ensemble.merge import Merger
 from amrtool.errors import AmrToolError
@@ -26,7 +27,6 @@ from amrtool.models.device import Hardware, choose_device
 from amrtool.models.train.arguments import trainer_arguments
 from amrtool.models.train.folds import Folds
 from amrtool.models.train.run import Run, train
-from amrtool.pairing import Group
 from tests.models import toy
 from tests.models.pretend import Accelerator
 from tests.models.test_search import sources_and_graphs

@@ -5,6 +5,7 @@ import pytest
 
 from amrtool.checks.checker import Checker
 from amrtool.corpus.files import read, read_string
+from amrtool.corpus.group import Group
 from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.select import Selector
 from amrtool.errors import AmrToolError
@@ -13,7 +14,7 @@ from amrtool.models.decode.assemble import Assembler
 from amrtool.models.decode.selection import select_by_perplexity
 from amrtool.models.train.folds import Folds, split
 from amrtool.models.train.run import Run, train
-from amrtool.pairing import Group, Pairing
+from amrtool.pairing import Pairing
 from tests.models import toy
 from tests.models.test_search import plain_perplexity
 from tests.support import COMMAND, ENVIRONMENT, amrtool, scores, shell, write

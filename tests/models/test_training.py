@@ -8,13 +8,13 @@ from safetensors.torch import load_file
 
 from amrtool.checks.checker import Checker
 from amrtool.corpus.files import read_string
+from amrtool.corpus.group import Group
 from amrtool.corpus.sentences import Sentence
 from amrtool.errors import AmrToolError
 from amrtool.models import checkpoint
 from amrtool.models.decode.predict import Predictor
 from amrtool.models.train.run import Run, train
 from amrtool.models.train.validation import dev_smatch
-from amrtool.pairing import Group
 from tests.models import toy
 from tests.support import COMMAND, ENVIRONMENT, amrtool, scores, write
 

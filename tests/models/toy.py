@@ -8,11 +8,11 @@ import transformers
 from tokenizers import pre_tokenizers
 
 from amrtool.corpus.files import read_string
+from amrtool.corpus.group import Group
 from amrtool.models.batching import Batcher
 from amrtool.models.device import Hardware
 from amrtool.models.train.base import load_base
 from amrtool.models.train.recipe import ENSEMBLER, PARSER
-from amrtool.pairing import Group
 
 CPU = Hardware(torch.device("cpu"), "fp32", Batcher(4000))
 ARCHITECTURES = ("bart", "t5", "longt5")

@@ -61,12 +61,11 @@ SITUATIONS = {
     "repeats": [system(name, ids=None, sentences=REPEATING) for name in "abc"],
     "one sentence throughout": [system(name, sentences=["Hi"] * 60) for name in "abc"],
     "shuffled": [system("a"), system("b", SHUFFLED), system("c", ids=None)],
-    "shuffled, alike but for punctuation": [system(n, order, None, [SENTENCES[k // 2 if k < 8 else k] + "!" * (k % 2) for k in range(60)]) for n, order in (("a", range(60)), ("b", SHUFFLED))],
     "shuffled ids": [system("a", sentences=None), system("b", SHUFFLED, sentences=None)],
     "missing": [system("a", without(3, 9)), system("b"), system("c", without(59))],
     "missing, no ids": [system(n, without(*gone), ids=None) for n, gone in zip("abc", [(58,), (5, 6), (59,)], strict=True)],
     "missing and repeats": [system(n, without(gone), None, REPEATING) for n, gone in zip("abc", (5, 33, 20), strict=True)],
-    "missing and reworded": [system("a", ids=None), system("b", without(7), None, REWORDED), system("c", ids=None)],
+    "missing and reworded": [system("a", ids=None), system("b", without(6), None, REWORDED), system("c", ids=None)],
     "one missing from each": [system("a", without(11)), system("b", without(12))],
     "one missing from each, no ids": [system("a", without(11), None), system("b", without(12), None)],
     "one missing from each, only ids": [system(n, without(gone), sentences=None) for n, gone in (("a", 11), ("b", 12))],
@@ -84,9 +83,7 @@ def test_files_and_their_concatenation_pair_alike(situation):
     assert pair([text for texts in systems for text in texts]) == expected(*systems)
 
 
-@pytest.mark.parametrize(
-    "situation", ["same ids", "no ids", "only ids", "clashing ids", "reworded", "repeats"]
-)
+@pytest.mark.parametrize("situation", ["same ids", "no ids", "only ids", "clashing ids", "repeats"])
 def test_candidates_side_by_side(situation):
     systems = SITUATIONS[situation]
     assert pair([text for texts in zip(*systems, strict=True) for text in texts]) == expected(
@@ -112,7 +109,7 @@ def test_systems_in_a_stream_are_found_whatever_the_length_of_gold(sizes, ids):
 
 
 def test_a_stated_number_of_systems_must_fit_the_ids():
-    with pytest.raises(AmrToolError, match="are not 2 systems"):
+    with pytest.raises(AmrToolError, match="is not 2 systems"):
         pair([text for name in "abcd" for text in system(name)], systems=2)
 
 
@@ -123,7 +120,55 @@ def test_n_best_lists_of_differing_lengths():
 
 
 def test_one_system_with_repeated_sentences_stays_whole():
-    assert pair(system("a", ids=None, sentences=REPEATING)) == [[f"a-{n}"] for n in range(60)]
+    whole = [[f"a-{n}"] for n in range(60)]
+    assert pair(system("a", sentences=REPEATING)) == whole
+    with pytest.raises(AmrToolError, match=r":4: .* may be a repeat .* --systems N"):
+        pair(system("a", ids=None, sentences=REPEATING))
+    assert pair(system("a", ids=None, sentences=REPEATING), systems=1) == whole
+
+
+def test_punctuation_tells_sentences_apart():
+    sentences = [SENTENCES[k // 2 if k < 8 else k] + "!" * (k % 2) for k in range(60)]
+    systems = [system("a", range(60), None, sentences), system("b", SHUFFLED, None, sentences)]
+    assert pair(*systems) == expected(*systems)
+    with pytest.raises(AmrToolError, match="name each system's file"):
+        pair(systems[0] + systems[1])
+
+
+def test_reworded_candidates_side_by_side_need_their_number():
+    systems = SITUATIONS["reworded"]
+    stream = [text for texts in zip(*systems, strict=True) for text in texts]
+    with pytest.raises(AmrToolError, match="--systems N"):
+        pair(stream)
+    assert pair(stream, systems=3) == expected(*systems)
+
+
+def test_pair_by_does_exactly_what_it_says():
+    a, b = system("a", ids="{0}"), system("b", ids="{1}", sentences=REWORDED)
+    assert pair(a, b, pair_by="id")[1] == ["a-1", "b-0"]
+    assert pair(a, b, pair_by="position")[1] == ["a-1", "b-1"]
+    apart = [n for n in range(60) if REWORDED[n] != SENTENCES[n]]
+    assert pair(a, b, pair_by="sentence") == [
+        *([f"a-{n}", None if n in apart else f"b-{n}"] for n in range(60)),
+        *([None, f"b-{n}"] for n in apart),
+    ]
+
+
+def test_samples_in_any_order_are_gathered_by_id_on_request():
+    stream = [text for name in "abc" for text in system(name)]
+    random.Random(0).shuffle(stream)
+    groups = [sorted(filter(None, group)) for group in pair(stream, pair_by="id")]
+    assert sorted(groups) == sorted([f"{name}-{n}" for name in "abc"] for n in range(60))
+
+
+def test_near_identical_variants_stay_apart():
+    variants = [
+        f"# ::id v{v}.{n}\n# ::snt {SENTENCES[n]} {v}\n(x / a-{v * 60 + n} :mod (y / b{n}) :mod (z / c{n}))\n\n"
+        for v in range(5)
+        for n in range(60)
+    ]
+    wanted = [[f"a-{n}"] * 3 for n in range(300)]
+    assert pair(variants, variants, variants) == pair(variants * 3) == wanted
 
 
 def test_failed_parses_keep_their_places():
@@ -173,12 +218,13 @@ SWAPPED = [{5: 50, 50: 5}.get(n, n) for n in range(60)]
         ([BARE[0] + BARE[1]], "--systems N", {"systems": 2}),
         ([[text for texts in zip(*BARE, strict=True) for text in texts]], "--systems N", {"systems": 2}),
         ([system("a") + BARE[1]], "--systems N", {"systems": 2}),
-        ([system("a", [*range(30), *range(25, 60)]), system("b")], "remove one", None),
+        ([system("a", [*range(30), *range(25, 60)]), system("b")], "remove any copied", None),
+        ([system("a", ids=None), system("b", without(7), None, REWORDED)], ":22: .* better", None),
         ([BARE[0], BARE[1][1:]], "59 graphs against 60", None),
-        ([BARE[0], system("b", SHIFTED, None, None)], ":41: .* far better", None),
-        ([BARE[0], system("b", SWAPPED, None, None)], ":11: .* far better", None),
-        ([BARE[0], system("b", SHUFFLED, None, None)], "far better", None),
-        ([system("a", range(30), None), system("b", range(30, 60), None)], "not those of", None),
+        ([BARE[0], system("b", SHIFTED, None, None)], ":41: .* better", None),
+        ([BARE[0], system("b", SWAPPED, None, None)], ":11: .* better", None),
+        ([BARE[0], system("b", SHUFFLED, None, None)], "better", None),
+        ([system("a", range(30), None), system("b", range(30, 60), None)], "differ from those of", None),
     ],
 )  # fmt: skip
 def test_a_doubt_is_refused_with_a_remedy_that_works(inputs, cause, remedy):
@@ -189,7 +235,7 @@ def test_a_doubt_is_refused_with_a_remedy_that_works(inputs, cause, remedy):
 
 
 def test_a_stated_number_of_systems_must_fit_the_graphs():
-    with pytest.raises(AmrToolError, match="are not 2 systems"):
+    with pytest.raises(AmrToolError, match="is not 2 systems"):
         pair([*BARE[0], *BARE[1], *system("c", ids=None, sentences=None)], systems=2)
 
 
@@ -206,7 +252,7 @@ def test_the_weakest_parsers_pair_in_order_and_not_after_a_skip(name):
     with Pairing([counted(parsed)], counted(gold)) as pairing:
         assert all(group.candidates[0].number == group.gold.number for group in pairing)
     for skipped in (0, 200, 390):
-        with pytest.raises(AmrToolError, match="far better"):
+        with pytest.raises(AmrToolError, match="better"):
             Pairing([counted(parsed[:skipped] + parsed[skipped + 1 :])], counted(gold))
 
 
@@ -237,9 +283,12 @@ def test_any_file_pairs_with_itself():
             assert [group.candidates for group in pairing] == [[record] for record in records]
 
 
-@pytest.mark.parametrize("folder", ["five-seeds", "mixed-parsers", "clashing-ids", "no-ids"])
-def test_real_parsers_pair_with_no_options(folder):
-    files = [path for path in data(f"{folder}/*") if path.stem != "gold"]
+@pytest.mark.parametrize(
+    "pattern",
+    "five-seeds/* mixed-parsers/* clashing-ids/* no-ids/* old-parsers/dev* old-parsers/test* amrbart-runs/* llm-edits/*".split(),
+)
+def test_real_parsers_pair_with_no_options(pattern):
+    files = [path for path in data(pattern) if "gold" not in path.name]
     rows = [[n] * len(files) for n in range(1, len(list(read(files[0]))) + 1)]
     for sources in (files, files[::-1], [read_all(files)], [read_all(files[::-1])]):
         with Pairing(sources) as pairing:

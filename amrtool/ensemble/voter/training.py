@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from amrtool.corpus.group import Group
 from amrtool.corpus.record import Record
-from amrtool.corpus.spool import plain_sentence
+from amrtool.corpus.sentences import plain_sentence
 from amrtool.corpus.syntax import GraphError
 from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.vote.result import count_votes
@@ -23,7 +24,7 @@ from amrtool.ensemble.voter.validation import Validation, validate
 from amrtool.errors import AmrToolError
 from amrtool.metrics.solver import Aligner
 from amrtool.metrics.triples import Triples, triples_of
-from amrtool.pairing import Group, Pairing
+from amrtool.pairing import Pairing
 from amrtool.parallel import ordered_map, usable_cores
 from amrtool.words import count_of
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from amrtool.corpus.group import Group
 from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.panel import Candidate
 from amrtool.ensemble.vote.result import THRESHOLD, count_votes, plain_chances
 from amrtool.ensemble.voter.model import Blend, expected_smatch, signs
 from amrtool.metrics.counts import Counts
-from amrtool.pairing import Group
 from amrtool.parallel import ordered_map
 
 _HALF_TRUST = 50  # sentences at which the learnt chances weigh as much as the plain vote

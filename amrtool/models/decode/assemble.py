@@ -6,6 +6,7 @@ from itertools import combinations
 from statistics import mean
 
 from amrtool.corpus.graph import Graph
+from amrtool.corpus.group import Group
 from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.outcome import Outcome
 from amrtool.ensemble.panel import Panel
@@ -18,7 +19,6 @@ from amrtool.models.ensembler_input import EnsemblerInput, ensembler_input, is_d
 from amrtool.models.model import Model
 from amrtool.models.tokens.labels import AnyLabel, Lexicon
 from amrtool.models.tokens.pointer_grammar import PointerGrammar
-from amrtool.pairing import Group
 
 _EVENTS = {
     None: "the model's own",

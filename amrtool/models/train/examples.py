@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterable
 
 from amrtool.checks.checker import Checker
+from amrtool.corpus.group import Group
 from amrtool.corpus.syntax import GraphError
 from amrtool.ensemble.panel import Panel
 from amrtool.errors import AmrToolError
 from amrtool.models.ensembler_input import fitting, voted
 from amrtool.models.model import Model
 from amrtool.models.train.tasks import Example
-from amrtool.pairing import Group
 from amrtool.words import count_of
 
 _log = logging.getLogger(__name__)

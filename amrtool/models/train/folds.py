@@ -11,9 +11,9 @@ from filelock import FileLock, Timeout
 
 from amrtool.checks.checker import Checker
 from amrtool.corpus.files import read
+from amrtool.corpus.group import Group
 from amrtool.corpus.record import Record
-from amrtool.corpus.sentences import Sentence
-from amrtool.corpus.spool import plain_sentence
+from amrtool.corpus.sentences import Sentence, plain_sentence
 from amrtool.corpus.writing import atomic_text
 from amrtool.errors import AmrToolError
 from amrtool.models import checkpoint
@@ -21,7 +21,6 @@ from amrtool.models.decode.predict import Predictor
 from amrtool.models.train.recipe import Recipe
 from amrtool.models.train.run import Run, train
 from amrtool.models.train.workspace import claim, fingerprint
-from amrtool.pairing import Group
 
 Job = tuple[int, int]  # round and fold, both from 1
 

@@ -10,12 +10,12 @@ from typing import Any
 import torch
 import transformers
 
+from amrtool.corpus.group import Group
 from amrtool.corpus.writing import atomic_text
 from amrtool.errors import AmrToolError
 from amrtool.models.model import Model
 from amrtool.models.train import saving
 from amrtool.models.train.validation import dev_smatch
-from amrtool.pairing import Group
 
 STATE = "state.json"  # the last whole save, and the best model so far
 

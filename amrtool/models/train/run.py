@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import torch
 import transformers
 
+from amrtool.corpus.group import Group
 from amrtool.errors import AmrToolError
 from amrtool.metrics.scoring import gold_graph
 from amrtool.models.batching import IGNORED, is_out_of_memory
@@ -23,7 +24,6 @@ from amrtool.models.train.examples import examples_of
 from amrtool.models.train.keeper import STATE, Keeper
 from amrtool.models.train.recipe import Recipe
 from amrtool.models.train.workspace import claim, fingerprint, occupied
-from amrtool.pairing import Group
 
 _log = logging.getLogger(__name__)
 

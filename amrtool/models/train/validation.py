@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import torch
 
 from amrtool.checks.checker import Checker
+from amrtool.corpus.group import Group
 from amrtool.corpus.sentences import Sentence
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.scoring import Scorer
 from amrtool.models.decode.predict import Predictor
 from amrtool.models.model import Model
-from amrtool.pairing import Group
 
 
 def dev_smatch(model: Model, groups: Sequence[Group]) -> float:
