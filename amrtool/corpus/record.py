@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -45,6 +45,20 @@ def read_metadata(comments: str) -> dict[str, str]:
     for key, value in read_fields(comments):
         metadata.setdefault(key, value)
     return metadata
+
+
+def without_fields(comments: str, keys: Container[str]) -> str:
+    """Take some `::key value` pairs out of comment lines, and drop the lines that this empties."""
+
+    def kept(line: str) -> str:
+        if not _METADATA_LINE.match(line):
+            return line
+        text = line.rstrip("\n")
+        rest = _FIELD.sub(lambda field: "\0" if (field[1] or field[3]) in keys else field[0], text)
+        rest = re.sub(r"\s*\0\s*$|\0\s*", "", rest)
+        return rest + line[len(text) :] if "::" in rest else ""
+
+    return "".join(map(kept, re.findall(r".+\n?|\n", comments)))
 
 
 def metadata_lines(metadata: Mapping[str, str | None]) -> str:

@@ -1,6 +1,7 @@
 """`::support`: how much of the vote stands behind each node and edge of a merged graph."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from amrtool.corpus.graph import Graph
@@ -30,6 +31,15 @@ def format_support(graph: Graph, support: Support) -> str:
         if isinstance(target, int) and graph.opens(index):
             entries.append(node_entry(target))
     return ", ".join(entries)
+
+
+def rename_in_support(comments: str, names: Mapping[str, str]) -> str:
+    def renamed(entry: re.Match[str]) -> str:
+        variable, role, end, _ = entry.groups()
+        end = end if role == "/" else names.get(end, end)
+        return f"{names.get(variable, variable)} {role} {end}{entry.string[entry.end(3) : entry.end()]}"
+
+    return re.sub(r"(?m)(?<=^# ::support ).*", lambda line: _ENTRY.sub(renamed, line[0]), comments)
 
 
 def parse_support(text: str) -> dict[tuple[str, str, str], float]:

@@ -126,3 +126,26 @@ def test_declared_words_keep_the_rules_in_force(tmp_path):
     text = "(y / y :ARG0 (c / ciudad :name (n / nombre)))"
     found = amrtool("check", stdin=text, cwd=tmp_path, status=1).stdout
     assert all(rule in found for rule in ("empty-connector", "name-without-op", "arg-on-non"))
+
+
+def test_json_lines_give_back_any_metadata():
+    comments = """# a note  with\ta tab
+# ::id 1
+# ::snt It  rains ::here.
+# ::checked
+# ::amr x
+# ::text another
+# ::node\tr\train-01\t1-2
+# ::root\tr
+# ::node\ts\tsky\t0-1
+"""
+    text = comments + "(r / rain-01)\n\n"
+    assert (
+        amrtool("format", stdin=amrtool("format", "--to=jsonl", stdin=text).stdout).stdout == text
+    )
+
+
+def test_renaming_variables_keeps_the_support():
+    text = "# ::support x / see-01 1.00, x :ARG0 y 0.60, y / x 0.80\n(x / see-01 :ARG0 (y / x))"
+    renamed = amrtool("format", "--rename-variables", stdin=text).stdout
+    assert renamed.startswith("# ::support s / see-01 1.00, s :ARG0 x 0.60, x / x 0.80\n(s /")

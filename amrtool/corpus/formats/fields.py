@@ -2,19 +2,20 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from amrtool.corpus.formats.detection import delimiter_of
 from amrtool.corpus.prose import GRAPH_START, graph_in, without_fences
-from amrtool.corpus.record import Record
+from amrtool.corpus.record import Record, read_fields
 from amrtool.corpus.splitter import split_records
 from amrtool.errors import AmrToolError
 
 COMMENTS = "comments"  # the field for the lines that are no `::key value`
-_SENTENCE_KEYS = ("snt", "sentence", "sent", "text")
-_FLAGS = ("preferred",)  # keys that mean something with no value
+SENTENCE_KEYS = ("snt", "sentence", "sent", "text")
+_FLAGS = ("preferred",)  # columns in which an empty cell means something
 _PEEK = 50  # rows that show which field holds the graphs
 
 Row = tuple[int, dict[str, Any]]  # its line, and its fields
@@ -87,7 +88,8 @@ def table_rows(head: str, blocks: Iterable[str], name: str) -> Iterator[Row]:
         if titles and any(cells[len(titles) :]):
             raise AmrToolError(f"{name}:{line}:1: this row has more cells than the header")
         names = (title or str(at + 1) for at, title in enumerate(titles or [""] * len(cells)))
-        yield line, dict(zip(names, cells, strict=False))
+        row = zip(names, cells, strict=False)
+        yield line, {key: cell if cell or key in _FLAGS else None for key, cell in row}
 
 
 def records_from(rows: Iterator[Row], keys: Keys, name: str) -> Iterator[Record]:
@@ -100,7 +102,7 @@ def records_from(rows: Iterator[Row], keys: Keys, name: str) -> Iterator[Record]
         return
     lowered = {key.lower(): key for key in names}
     graph = keys.graph or _graph_key(first, name)
-    known = (lowered[key] for key in _SENTENCE_KEYS if lowered.get(key, graph) != graph)
+    known = (lowered[key] for key in SENTENCE_KEYS if lowered.get(key, graph) != graph)
     keys = Keys(graph, keys.sentence or next(known, None), keys.id or lowered.get("id"))
     for number, (line, fields) in enumerate(chain(first, rows), start=1):
         yield _record(fields, keys)._replace(file=name, number=number, line=line)
@@ -126,15 +128,22 @@ def _record(fields: dict[str, Any], keys: Keys) -> Record:
     notes = others.pop(COMMENTS) if isinstance(others.get(COMMENTS), list) else []
     if graph is None and answer.strip() not in ("", "None"):
         others["answer"] = answer
-    lines = ["# " + " ".join(str(note).removeprefix("#").split()) for note in notes]
+    notes = [_on_one_line(str(note)) for note in notes]
+    notes = [note if note.startswith("#") else f"# {note}" for note in notes]
+    lines = [note for note in notes if not read_fields(note)]
     others = {f"other-{k}" if named.get(k) is not None else k: v for k, v in others.items()}
     for key, value in [*named.items(), *others.items()]:
-        text = " ".join(_as_text(value).split())
+        text = _on_one_line(_as_text(value))
         if key not in ("snt", "tok", "support"):
-            text = f" {text}".replace(" ::", " : :")
-        if text.strip() or (value == "" and key in _FLAGS):
-            lines.append(f"# ::{'_'.join(key.split()) or '_'} {text.strip()}".rstrip())
+            text = re.sub(r"(?<!\S)::", ": :", text)
+        if text or (value == "" and key not in named):
+            lines.append(f"# ::{'_'.join(key.split()) or '_'} {text}".rstrip())
+    lines += filter(read_fields, notes)
     return Record.under("".join(line + "\n" for line in lines), graph or "None")
+
+
+def _on_one_line(text: str) -> str:
+    return re.sub(r"[\r\n]\s*", " ", text.strip())
 
 
 def _as_text(value: Any) -> str:

@@ -2,21 +2,21 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from amrtool.choices import OutputFormat, Strippable
-from amrtool.corpus.formats.fields import COMMENTS, Keys
+from amrtool.corpus.formats.fields import COMMENTS, SENTENCE_KEYS, Keys
 from amrtool.corpus.graph import Edge, Graph
 from amrtool.corpus.layout import format_graph, name_variables
-from amrtool.corpus.record import Record, joined_sentences, read_fields
+from amrtool.corpus.record import Record, joined_sentences, read_fields, without_fields
+from amrtool.corpus.support import rename_in_support
 from amrtool.corpus.syntax import ALIGNMENT, COMMENT, STRING, GraphError, steps
-from amrtool.errors import AmrToolError
 
 _ALIGNMENT = re.compile(ALIGNMENT)
-_ALIGNMENT_LINES = re.compile(r"(?m)^[ \t]*#+[ \t]*::(alignments|node|edge|root)(?!\S).*\n")
-_SUPPORT_LINE = re.compile(r"(?m)^# ::support .*\n")
+_ALIGNMENT_KEYS = ("alignments", "node", "edge", "root")
 
 
 class Formatted(NamedTuple):
@@ -44,11 +44,13 @@ class Formatter:
             if "#" in body:  # a new layout has no place for these but above the graph
                 found = re.findall(f"{STRING}|({COMMENT})", body)
                 head = "\n".join([head.rstrip(), *filter(None, found)])
+            if self.rename_variables:
+                graph, head = _renamed(graph, head)
             indent = self.indent if self.to == "penman" else None
             text = format_graph(self._changed(graph, record), indent)
         comments = self._comments(head)
         if self.to == "jsonl":
-            return Formatted(self._json(comments, text, record), problem)
+            return Formatted(self._json(comments, text), problem)
         is_apart = comments or problem or self.to == "penman"
         return Formatted((comments + text).rstrip() + ("\n\n" if is_apart else "\n"), problem)
 
@@ -56,35 +58,43 @@ class Formatter:
         if "metadata" in self.strip or not head.strip():
             return ""
         head = head.strip() + "\n"
-        if "alignments" in self.strip:
-            head = _ALIGNMENT_LINES.sub("", head)
-        return _SUPPORT_LINE.sub("", head) if self.rename_variables else head
+        return without_fields(head, _ALIGNMENT_KEYS) if "alignments" in self.strip else head
 
     def _changed(self, graph: Graph, record: Record) -> Graph:
-        if self.rename_variables:
-            constants = {target for _, _, target in graph.branches if isinstance(target, str)}
-            names = name_variables(graph.concepts, [None] * len(graph.concepts), constants)
-            graph = Graph(names, graph.concepts, graph.branches, graph.openers)
         links = _wiki_links(graph) if "wiki" in self.strip else set()
         if "alignments" not in self.strip and record.text.find("~", record.start) > 0:
             graph = _with_alignments(graph, record)
         return _without(graph, links) if links else graph
 
-    def _json(self, comments: str, graph: str, record: Record) -> str:
-        """A line with a key that came before is kept whole, among the comments."""
+    def _json(self, comments: str, graph: str) -> str:
+        """A line that would not read back the same from fields is kept whole, as a comment."""
         names = {"id": self.keys.id or "id", "snt": self.keys.sentence or "sentence"}
+        graph_key = self.keys.graph or "amr"
+        reserved = {COMMENTS, graph_key, "id", *SENTENCE_KEYS, *names.values()}
+        uses = Counter(key for key, _ in read_fields(comments))
+
+        def is_field(key: str, line: str) -> bool:
+            if key in names:
+                return names[key] not in fields
+            return uses[key] == 1 and key.lower() not in reserved and f"::{key}\t" not in line
+
         fields: dict[str, object] = {}
         notes = []
         for line in filter(None, map(str.strip, comments.split("\n"))):
-            own = [(names.get(key, key), value) for key, value in read_fields(line)]
-            if own and not any(key in fields or key == COMMENTS for key, _ in own):
-                fields.update(own)
-            else:
-                notes.append(line)
-        if (key := self.keys.graph or "amr") in fields:
-            raise AmrToolError(f"{record.place()}: the record has ::{key}; give --graph-key")
-        fields |= {COMMENTS: notes, key: graph} if notes else {key: graph}
+            own = {key: value for key, value in read_fields(line) if is_field(key, line)}
+            fields |= {names.get(key, key): value for key, value in own.items()}
+            if rest := without_fields(line, own):
+                notes.append(rest)
+        fields |= {COMMENTS: notes, graph_key: graph} if notes else {graph_key: graph}
         return json.dumps(fields, ensure_ascii=False) + "\n"
+
+
+def _renamed(graph: Graph, comments: str) -> tuple[Graph, str]:
+    """Name each variable after its concept, in `::support` too."""
+    constants = {target for _, _, target in graph.branches if isinstance(target, str)}
+    names = name_variables(graph.concepts, [None] * len(graph.concepts), constants)
+    comments = rename_in_support(comments, dict(zip(graph.variables, names, strict=True)))
+    return Graph(names, graph.concepts, graph.branches, graph.openers), comments
 
 
 def _wiki_links(graph: Graph) -> set[int]:
