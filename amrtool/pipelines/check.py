@@ -8,6 +8,7 @@ from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from amrtool.checks.audit import Auditor, Job, Verdict
+from amrtool.checks.baseline import Baseline, BaselineUpdate
 from amrtool.checks.checker import Checker, Finding
 from amrtool.checks.conventions import SAMPLE, Convention, find_conventions
 from amrtool.checks.gate import Gate
@@ -57,14 +58,10 @@ class CheckOptions(Options):
         return Checker(self.profile, self.select, self.ignore, frames, self.dialect)
 
     def gate(self) -> Gate:
-        known = None
-        if path := self.baseline:
-            from amrtool.checks.baseline import Baseline
-
-            if not self.update_baseline or (os.path.exists(path) and os.path.getsize(path)):
-                known = Baseline.load(path)  # also so that nothing else is ever overwritten
-            known = Baseline() if self.update_baseline else known
-        return Gate(self.strict, str(self.max_invalid), known, self.update_baseline)
+        baseline = None
+        if self.baseline:
+            baseline = (BaselineUpdate if self.update_baseline else Baseline)(self.baseline)
+        return Gate(self.strict, str(self.max_invalid), baseline)
 
 
 class Checking(NamedTuple):
@@ -103,8 +100,8 @@ def run(sources: Sequence[Source], options: CheckOptions) -> Checking:
         jobs = chain.from_iterable(map(jobs_of, sources))
         for result in auditor.audit(_shard(jobs, options) if options.shard else jobs, options.jobs):
             yield result, gate.admit(result)
-        if gate.baseline and options.baseline and options.update_baseline:
-            gate.baseline.save(options.baseline)
+        if isinstance(gate.baseline, BaselineUpdate):
+            gate.baseline.save()
 
     return Checking(results(), gate, conventions)
 

@@ -78,6 +78,23 @@ def test_a_baseline_fails_only_new_faults(tmp_path):
     assert corpus.read_text() == CORPUS
 
 
+def test_updating_a_baseline_replaces_only_the_named_files_findings(tmp_path):
+    """The two files use one id, so only their names tell their findings apart."""
+    write(tmp_path / "a", BAD), write(tmp_path / "b", BAD.replace("dog", "owl"))
+
+    def known_after(*files):
+        amrtool("check", *files, "--baseline=known", "--update-baseline", cwd=tmp_path)
+        findings = json.loads((tmp_path / "known").read_text())["findings"]
+        return [(entry["file"], entry["evidence"][-3:], entry["count"]) for entry in findings]
+
+    assert known_after("a", "b") == known_after("./a") == [("a", "dog", 1), ("b", "owl", 1)]
+    write(tmp_path / "a", GOOD)
+    assert known_after("a") == [("b", "owl", 1)]
+    (tmp_path / "b").rename(tmp_path / "c")
+    assert known_after("a") == [("b", "owl", 1)]
+    assert known_after("c") == [("c", "owl", 1)]
+
+
 def test_a_version_1_baseline_opens(tmp_path):
     entry = {"record": "bad", "rule": "repeated-arg", "evidence": "see-01 :ARG0 dog", "count": 1}
     stored = {"format": "amrtool-baseline", "version": 1, "findings": [entry]}
