@@ -8,7 +8,7 @@ from typer import Option
 
 from amrtool.cli import options
 from amrtool.cli.console import progress, say, show_notes
-from amrtool.cli.files import product, protect, protect_graphs, protect_inputs
+from amrtool.cli.output import open_output
 from amrtool.cli.settings import load_settings
 from amrtool.errors import AmrToolError
 from amrtool.words import count_of
@@ -64,7 +64,7 @@ def check(
         str | None, Option(metavar="FILE", help="Report only findings that are not in this file.")
     ] = None,
     update_baseline: Annotated[
-        bool, Option("--update-baseline", help="Write all of today's findings to the baseline.")
+        bool, Option("--update-baseline", help="Put these files' findings in the baseline.")
     ] = False,
     explain: Annotated[
         str | None,
@@ -93,12 +93,8 @@ def check(
     from amrtool.pipelines.check import CheckOptions, run
 
     emit, stats = emit or ("all" if fix else None), stats or group_by is not None
-    if emit and not explain:
-        protect_inputs(output, files, shard)
-    else:
-        protect_graphs(output, files or "-", "name a file for it, or add --fix or --emit")
     if explain:
-        with product(output) as out:
+        with open_output(output, files, is_report=True) as out:
             return _explain(explain, out)
     if consistency:
         from amrtool.cli.consistency import write_consistency
@@ -106,7 +102,7 @@ def check(
         gating = strict or max_invalid or baseline or update_baseline
         if emit or stats or shard or gating or format not in ("text", "jsonl"):
             raise AmrToolError("--consistency is a report of its own, as text or jsonl")
-        with product(output) as out:
+        with open_output(output, files, is_report=True) as out:
             return write_consistency(out, files, format == "jsonl")
     given: dict[str, Any] = {
         "select": select,
@@ -118,7 +114,6 @@ def check(
         "baseline": baseline,
     }
     rules = load_settings() | {key: value for key, value in given.items() if value is not None}
-    protect(output, [rules.get("baseline"), *rules.get("frames", ())], "this is an input")
     settings = CheckOptions(
         **rules,
         update_baseline=update_baseline,
@@ -131,7 +126,9 @@ def check(
     show_notes()
     results, gate, conventions = run(files or ["-"], settings)
 
-    with product(output) as out:
+    inputs = rules.get("baseline"), *rules.get("frames", ())
+    is_rewrite = fix and emit == "all" and not shard
+    with open_output(output, files, *inputs, is_report=not emit, is_rewrite=is_rewrite) as out:
         report = sys.stderr if emit else out
         if stats:
             from amrtool.cli.stats import StatsWriter
@@ -160,7 +157,7 @@ def _summary(gate: "Gate") -> str:
     findings = (count_of(gate.severities[severity], severity) for severity in ("error", "warning"))
     parts = [f"{count_of(gate.graphs, 'graph')}, {gate.invalid:,} invalid: {', '.join(findings)}"]
     parts += [f"{gate.changes:,} fixed"] * (gate.changes > 0)
-    parts += [f"{gate.excused:,} in the baseline"] * (gate.baseline is not None)
+    parts += [f"{gate.baselined:,} in the baseline"] * (gate.baseline is not None)
     return "; ".join(parts)
 
 

@@ -9,7 +9,8 @@ from typer import Option
 
 from amrtool.cli import options
 from amrtool.cli.console import say, show_notes
-from amrtool.cli.files import only, product, protect_graphs, source, sources
+from amrtool.cli.files import only, source, sources
+from amrtool.cli.output import open_output, require_safe
 from amrtool.cli.settings import rule_settings
 from amrtool.errors import AmrToolError
 
@@ -50,7 +51,6 @@ def draw(
 
     show_notes()
     reference = only("gold", gold)
-    protect_graphs(output, [*(files or ["-"]), reference], "give the drawing another name")
     settings = DrawOptions(
         ids=ids or (),
         gold=source(reference) if reference else None,
@@ -59,9 +59,10 @@ def draw(
     )
     figures = _reported(run(sources(files, reference), settings))
     if output and Path(output).suffix.lower() in _IMAGES:
+        require_safe(output, [*(files or ["-"]), reference], is_report=True)
         _write_image(figures, output)
     else:
-        with product(output) as out:
+        with open_output(output, files, reference, is_report=True) as out:
             out.writelines(dot(figures))
 
 

@@ -7,7 +7,7 @@ from typer import Argument, Option
 from amrtool.choices import InputFormat, OutputFormat
 from amrtool.cli import options
 from amrtool.cli.console import progress, say
-from amrtool.cli.files import product, protect, protect_inputs
+from amrtool.cli.output import open_output
 from amrtool.words import count_of
 
 
@@ -50,7 +50,7 @@ def format(
       amrtool format corpus.amr --to line --strip metadata
     """
     from amrtool.corpus.formats.fields import Keys
-    from amrtool.pipelines.format import FormatOptions, run
+    from amrtool.pipelines.format import FormatOptions, reads_penman, run
 
     parts: list[Any] = ",".join(strip or ()).replace(",", " ").split()
     settings = FormatOptions(
@@ -62,10 +62,9 @@ def format(
         rename_variables=rename_variables,
         jobs=jobs,
     )
-    protect_inputs(output, files, shard=None)
-    protect(output, _converted(files or [], source), "this would lose what PENMAN cannot hold")
+    is_rewrite = to != "jsonl" and reads_penman(output, source)
     graphs = unreadable = 0
-    with product(output) as out:
+    with open_output(output, files, is_rewrite=is_rewrite) as out:
         for text, problem in progress(run(files or ["-"], settings), "formatting", beside=out):
             out.write(text)
             graphs += 1
@@ -75,16 +74,3 @@ def format(
         out.flush()
     left = f"; {unreadable:,} unreadable, written as they came" if unreadable else ""
     say(f"{count_of(graphs, 'graph')} formatted{left}")
-
-
-def _converted(files: list[str], source: InputFormat | None) -> list[str]:
-    """Return the files that are in another format."""
-    import os
-
-    from amrtool.corpus.files import read_blocks
-    from amrtool.corpus.formats.detection import detect, with_head
-
-    plain = filter(os.path.isfile, files)
-    return [
-        path for path in plain if (source or detect(with_head(read_blocks(path))[0])) != "penman"
-    ]

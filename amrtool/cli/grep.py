@@ -6,7 +6,8 @@ from typer import Argument, Exit, Option
 
 from amrtool.cli import options
 from amrtool.cli.console import in_colour, is_terminal, printable, say
-from amrtool.cli.files import product, protect, sources
+from amrtool.cli.files import sources
+from amrtool.cli.output import open_output
 
 if TYPE_CHECKING:
     from amrtool.corpus.pattern import Match
@@ -21,9 +22,7 @@ def grep(
     files: options.Files = None,
     count: Annotated[bool, Option("--count", "-c", help="Print only how many there are.")] = False,
     invert: Annotated[bool, Option("--invert", "-v", help="Take the other records.")] = False,
-    output: Annotated[
-        str | None, Option("--output", "-o", metavar="FILE", help="Write here, atomically.")
-    ] = None,
+    output: options.Output = None,
     jobs: options.Jobs = None,
 ) -> None:
     """Write the records that contain a pattern.
@@ -40,9 +39,8 @@ def grep(
     from amrtool.pipelines.grep import GrepOptions, run
 
     settings = GrepOptions(pattern=Pattern(pattern), invert=invert, jobs=jobs)
-    protect(output, files or ["-"], "a part would replace the whole; write another file")
     found = 0
-    with product(output) as out:
+    with open_output(output, files, is_report=count) as out:
         is_shown, is_marked = is_terminal(out), in_colour(out)
         for record, match, problem in run(sources(files), settings):
             if problem:

@@ -18,6 +18,7 @@ from amrtool.errors import AmrToolError
 COMMANDS = (
     "check",
     "score",
+    "agree",
     "select",
     "merge",
     "format",

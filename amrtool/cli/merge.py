@@ -7,7 +7,8 @@ from typer import Option
 from amrtool.choices import MergeMethod
 from amrtool.cli import options
 from amrtool.cli.console import show_notes
-from amrtool.cli.files import product, protect_inputs, sources
+from amrtool.cli.files import sources
+from amrtool.cli.output import open_output
 
 
 def merge(
@@ -85,6 +86,5 @@ def merge(
         shard=shard,
         jobs=jobs,
     )
-    protect_inputs(output, files, shard)
-    with product(output) as out, run(sources(files), settings) as merged:
+    with open_output(output, files) as out, run(sources(files), settings) as merged:
         write_outcomes(out, merged.outcomes, merged.sentences, "merged")

@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -20,7 +20,7 @@ Files = Annotated[
 ]
 Output = Annotated[
     str | None,
-    Option("--output", "-o", metavar="FILE", help="Write here, atomically. It may be an input."),
+    Option("--output", "-o", metavar="FILE", help="Write to this file, once all has gone well."),
 ]
 Jobs = Annotated[
     int | None,
@@ -38,9 +38,26 @@ Shard = Annotated[
     str | None,
     Option(metavar="I/N", help="Do only part I (from 1) of N. The parts, in order, are the whole."),
 ]
+TableFormat = Annotated[
+    Literal["text", "json", "tsv", "markdown", "latex"],
+    Option(help="text, json, tsv, markdown or latex."),
+]
+Worst = Annotated[int, Option(min=1, metavar="N", help="How many sentences to show in detail.")]
+Every = Annotated[
+    bool, Option("--all", help="Show every sentence that differs, in place of the worst.")
+]
+Ids = Annotated[
+    list[str] | None,
+    Option("--id", metavar="ID", help="Show this sentence, not the worst. May be repeated."),
+]
+RootConcept = Annotated[
+    bool, Option("--root-concept", help="Match roots by concept too, as amr-evaluation does.")
+]
+IgnoreWiki = Annotated[bool, Option("--ignore-wiki", help="Leave :wiki out.")]
+Reification = Annotated[choices.Reification, Option(help="Bring both sides to one form first.")]
 PairBy = Annotated[
     choices.PairBy | None,
-    Option(help="How to pair records. [default: as the evidence supports]"),
+    Option(help="Pair records by this and nothing else. [default: the first that fits]"),
 ]
 Systems = Annotated[
     int | None,

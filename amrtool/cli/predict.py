@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from amrtool.cli import options
 from amrtool.cli.console import show_notes
-from amrtool.cli.files import product, protect
+from amrtool.cli.output import open_output
 from amrtool.errors import AmrToolError
 from amrtool.pipelines.extras import require_extra
 
@@ -58,9 +58,9 @@ def predict(
     from amrtool.models.device import choose_device
 
     show_notes()
-    protect(output, files or [STDIN], "predictions would replace their input")
+    destination = open_output(output, files)
     checker = Checker(**rule_settings(ignore))
     parser = load_parser(model, choose_device(device, precision, batch_tokens), to_decode=True)
     predictor = Predictor(parser, checker, beams, n_best, keep_invalid, not unconstrained)
-    with product(output) as out:
+    with destination as out:
         write_outcomes(out, predictor.predict(read_sentences(files or [STDIN])), None, "predicted")

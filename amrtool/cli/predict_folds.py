@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Context, Option
 
 from amrtool.cli import options, training
-from amrtool.cli.files import product, protect
+from amrtool.cli.output import open_output
 from amrtool.errors import AmrToolError
 from amrtool.models.train.recipe import PARSER
 
@@ -71,7 +71,7 @@ def predict_folds(
     jobs = [(r, fold) for r in range(1, rounds + 1) for fold in range(1, folds + 1)]
     if only and not (jobs := [job for job in jobs if "{}.{}".format(*job) == only]):
         raise AmrToolError(f"--only {only}: give ROUND.FOLD, from 1.1 to {rounds}.{folds}")
-    protect(output, files or [STDIN], "predictions would replace the gold")
+    destination = open_output(output, files)
     with training.settings(context, PARSER) as (recipe, run):
         from amrtool.models.train.folds import Folds
 
@@ -79,6 +79,6 @@ def predict_folds(
         work = Folds(
             gold, work_dir, folds, rounds, recipe, beams, keep_invalid, checker, not unconstrained
         )
-        with product(output) as out:
+        with destination as out:
             work.complete(jobs, run, keep_models)
             out.writelines(map(str, work.predictions(jobs)))

@@ -1,29 +1,24 @@
 """`amrtool score`."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 from typer import Option
 
-from amrtool.choices import Reification, Solver
+from amrtool.choices import Solver
 from amrtool.cli import options
 from amrtool.cli.console import progress, say, show_notes
-from amrtool.cli.files import only, product, protect, protect_graphs, source, sources
+from amrtool.cli.files import only, source, sources
+from amrtool.cli.output import open_output
 from amrtool.errors import AmrToolError
 
 
 def score(
     gold: Annotated[
-        list[str] | None,
-        Option(
-            metavar="FILE", help="The reference graphs. Without them, give the files' agreement."
-        ),
+        list[str] | None, Option(metavar="FILE", help="The reference graphs. Required.")
     ] = None,
     files: options.Files = None,
-    format: Annotated[
-        Literal["text", "json", "tsv", "markdown", "latex"],
-        Option(help="text, json, tsv, markdown or latex."),
-    ] = "text",
+    format: options.TableFormat = "text",
     breakdown: Annotated[
         bool, Option("--breakdown", help="Add the eight subscores, and macro averages.")
     ] = False,
@@ -66,16 +61,9 @@ def score(
     diff: Annotated[
         bool, Option("--diff", help="Show the missing and extra triples of the worst sentences.")
     ] = False,
-    worst: Annotated[
-        int, Option(min=1, metavar="N", help="How many sentences --diff and --html show.")
-    ] = 10,
-    every: Annotated[
-        bool, Option("--all", help="Show every sentence that differs, in place of the worst.")
-    ] = False,
-    ids: Annotated[
-        list[str] | None,
-        Option("--id", metavar="ID", help="Show this sentence, not the worst. May be repeated."),
-    ] = None,
+    worst: options.Worst = 10,
+    every: options.Every = False,
+    ids: options.Ids = None,
     html: Annotated[
         str | None, Option(metavar="FILE", help="Also write a self-contained report page.")
     ] = None,
@@ -87,13 +75,9 @@ def score(
         Solver,
         Option(help="official runs the smatch package, which is approximate."),
     ] = "exact",
-    root_concept: Annotated[
-        bool, Option("--root-concept", help="Match roots by concept too, as amr-evaluation does.")
-    ] = False,
-    ignore_wiki: Annotated[bool, Option("--ignore-wiki", help="Leave :wiki out.")] = False,
-    reification: Annotated[
-        Reification, Option(help="Bring both sides to one form first.")
-    ] = "keep",
+    root_concept: options.RootConcept = False,
+    ignore_wiki: options.IgnoreWiki = False,
+    reification: options.Reification = "keep",
     profile: options.Profile = None,
     ignore: options.Ignore = None,
     pair_by: options.PairBy = None,
@@ -117,6 +101,11 @@ def score(
     from amrtool.cli.settings import rule_settings
     from amrtool.pipelines.score import ScoreOptions, run
 
+    if not (reference := only("gold", gold)):
+        raise AmrToolError(
+            "name the reference with --gold, as in `amrtool score --gold gold.amr parsed.amr`; "
+            "to compare annotators, use `amrtool agree`"
+        )
     show_notes()
     diff = diff or (bool(every or ids) and not html)
     if columns and (per_graph or format == "json"):
@@ -132,12 +121,6 @@ def score(
         raise AmrToolError("--diff comes as --format text or json")
     if fail_under and fail_under <= 1:
         raise AmrToolError(f"scores run from 0 to 100; give --fail-under {100 * fail_under:g}")
-    reference = only("gold", gold) or ""
-    for report_path in (output, html) if html else (output,):
-        protect_graphs(report_path, [reference, *(files or "-")], "name a file for it")
-        protect(report_path, [vectors] if vectors else [], "the report would replace the vectors")
-    if html:
-        protect(output, [html], "the table and the page would replace each other")
     settings = ScoreOptions(
         breakdown=breakdown,
         errors=errors,
@@ -163,32 +146,11 @@ def score(
         jobs=jobs,
     )
 
-    if not reference:
-        from amrtool.cli.score_agreement import write_agreement
-        from amrtool.pipelines import agreement
-
-        needs_gold = (
-            breakdown,
-            errors,
-            group_by,
-            common,
-            oracle,
-            bootstrap,
-            per_graph,
-            html,
-            shard,
-            vectors,
-            columns,
-        )
-        if any(needs_gold) or fail_under is not None or solver != "exact":
-            raise AmrToolError(
-                "these options need --gold FILE; agreement takes --diff and --format"
-            )
-        with product(output) as out:
-            return write_agreement(out, agreement.run(sources(files), settings), format)
-
+    table = open_output(output, files, reference, vectors, html, is_report=True)
+    if html:
+        page = open_output(html, files, reference, vectors, is_report=True)
     inputs = sources(files, reference), source(reference)
-    with product(output) as out, run(*inputs, settings) as (sentences, scores, report, lowest):
+    with table as out, run(*inputs, settings) as (sentences, scores, report, lowest):
         chosen = score_tables.choose_columns(report, _listed(columns))
         if per_graph and format == "tsv" and (shard or "1/").startswith("1/"):
             out.write(score_details.per_graph_header(report.scorer.metrics))
@@ -200,8 +162,8 @@ def score(
         if html:
             from amrtool.cli.score_page import render_page
 
-            with product(html) as page:
-                page.write(render_page(report, lowest, chosen))
+            with page as stream:
+                stream.write(render_page(report, lowest, chosen))
         out.flush()
     if per_graph or format == "tsv":
         say(report.signature)

@@ -1,4 +1,4 @@
-"""The report of `score` without gold."""
+"""The report of `agree`."""
 
 import json
 from typing import IO
@@ -6,7 +6,7 @@ from typing import IO
 from amrtool.cli.console import printable
 from amrtool.cli.score_details import counts_json
 from amrtool.cli.score_tables import write_tables
-from amrtool.pipelines.agreement import Agreement
+from amrtool.pipelines.agree import Agreement
 from amrtool.words import short_names
 
 

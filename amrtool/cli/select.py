@@ -7,7 +7,8 @@ from typer import Option
 from amrtool.choices import SelectMethod
 from amrtool.cli import options
 from amrtool.cli.console import show_notes
-from amrtool.cli.files import only, product, protect, protect_inputs, source, sources
+from amrtool.cli.files import only, source, sources
+from amrtool.cli.output import open_output
 
 
 def select(
@@ -85,7 +86,8 @@ def select(
         shard=shard,
         jobs=jobs,
     )
-    protect(output, [reference], "the selection would replace the gold")
-    protect_inputs(output, files, shard)
-    with product(output) as out, run(sources(files, reference), settings) as selected:
+    with (
+        open_output(output, files, reference) as out,
+        run(sources(files, reference), settings) as selected,
+    ):
         write_outcomes(out, selected.outcomes, selected.sentences, "selected")

@@ -23,10 +23,7 @@ _ADD_IDS = "give each sentence the same ::id in all inputs"
 
 
 class Pairing(Sequence[Group]):
-    """The groups of some inputs, in first-seen order, or in the gold's where there is one.
-
-    `annotators` may share only a few sentences, and never reword one.
-    """
+    """The groups of some inputs, in first-seen order, or in the gold's where there is one."""
 
     def __init__(
         self,

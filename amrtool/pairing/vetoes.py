@@ -11,8 +11,8 @@ from amrtool.pairing.splitting import RECORDS_IN_A_ROW, Table
 Veto = tuple[int, str]  # a record, and what is wrong with its place
 
 
-def vetoes(matching: Matching, may_be_partial: bool) -> Iterator[Veto]:
-    """With `may_be_partial`, it is no surprise if the inputs share only a few sentences."""
+def vetoes(matching: Matching, annotators: bool) -> Iterator[Veto]:
+    """`annotators` may share only a few sentences, and seldom reword one."""
     keys, (unpaired, vacant) = matching.keys, matching.leftovers()
     reworded = dict(pair for pair in matching.pairs() if keys.sentences_differ(*pair))
     homes = {keys.sentences[row]: row for row in [*vacant, *reworded.values()]}
@@ -20,11 +20,12 @@ def vetoes(matching: Matching, may_be_partial: bool) -> Iterator[Veto]:
         if keys.sentences[row] and keys.sentences[row] in homes:
             yield row, f"it has the sentence of {keys.place(homes[keys.sentences[row]])}"
     parsed = [pair for pair in reworded.items() if keys.are_parsed(*pair)]
-    if reworded and not most(keys.graphs_confirm(*pair) for pair in parsed):
-        row, other = next(pair for pair in reworded.items() if not keys.graphs_confirm(*pair))
-        yield row, f"its sentence and graph differ from those of {keys.place(other)}"
+    is_usual = annotators and most(row in reworded for row, _ in matching.pairs())
+    if reworded and (is_usual or not most(keys.graphs_confirm(*pair) for pair in parsed)):
+        row, other = min(reworded.items(), key=lambda pair: keys.graphs_confirm(*pair))
+        yield row, f"its sentence differs from that of {keys.place(other)}"
 
-    may_be_reworded = unpaired if matching.way == "sentence" and not may_be_partial else []
+    may_be_reworded = unpaired if matching.way == "sentence" and not annotators else []
     for row, other in [*keys.lookalikes(may_be_reworded, vacant), *_better_places(matching)]:
         yield row, f"its graph fits that of {keys.place(other)} better"
 
@@ -34,7 +35,7 @@ def vetoes(matching: Matching, may_be_partial: bool) -> Iterator[Veto]:
     if any(matching.pairs()) and ((unpaired and vacant) or matching.way == "position"):
         has_keys = [any(keys.of(side[0])) for side in (matching.rows, matching.reference)]
         likes = [keys.may_pair(*pair) for pair in matching.pairs()]
-        likes += [] if may_be_partial else [False] * min(len(unpaired), len(vacant))
+        likes += [] if annotators else [False] * min(len(unpaired), len(vacant))
         clash = any(keys.graphs_clash(*pair) for pair in matching.pairs()) and len(likes) > 1
         if (all(has_keys) and not most(likes)) or (
             any(has_keys) and clash and sum(likes) < RECORDS_IN_A_ROW

@@ -20,8 +20,9 @@ from amrtool.metrics.differences import Unmatched
 from amrtool.metrics.picker import Picker
 from amrtool.metrics.solver import Aligner, align
 from amrtool.metrics.triples import Triple, edge_triples, triples_of
+from amrtool.pairing import Pairing
 from amrtool.parallel import ordered_map
-from amrtool.pipelines.score import ScoreOptions
+from amrtool.pipelines.score import SmatchOptions
 
 _log = logging.getLogger(__name__)
 Pair = tuple[int, int]
@@ -49,11 +50,12 @@ class Agreement(NamedTuple):
         return sum(counts.f1 for counts in self.pairs.values()) / len(self.pairs)
 
 
-def run(sources: Sequence[Source], options: ScoreOptions) -> Agreement:
+def run(sources: Sequence[Source], options: SmatchOptions) -> Agreement:
     conventions = options.conventions()
     totals, shared, unproven = defaultdict[Pair, Counts](Counts), Counter[Pair](), 0
     worst = Picker[int](options.worst, options.ids)
-    with options.pairing(sources) as pairing:
+    annotators = len(sources) if len(sources) > 1 else options.systems
+    with Pairing(sources, None, options.pair_by, annotators, annotators=True) as pairing:
         compared = ordered_map(partial(_compare, conventions), pairing, options.jobs)
         for row, (name, pairs, problems, doubts) in enumerate(compared):
             for problem in problems:
@@ -65,7 +67,10 @@ def run(sources: Sequence[Source], options: ScoreOptions) -> Agreement:
             if pairs:
                 worst.add(name, sum(counts.wrong for counts in pairs.values()), row)
         if not totals:
-            raise AmrToolError("give --gold FILE, or for agreement files that share sentences")
+            raise AmrToolError(
+                "no two annotators share a sentence; give a file for each, with the same ::id or "
+                "::snt; --pair-by id or position overrules sentences that differ"
+            )
         disputes = [_dispute(conventions, pairing[row]) for row in worst.items()]
     signature = conventions.signature(unproven=unproven)
     return Agreement(pairing.names, dict(sorted(totals.items())), shared, disputes, signature)

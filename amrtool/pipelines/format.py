@@ -1,6 +1,8 @@
 """Convert and format a corpus."""
 
+import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 
@@ -45,6 +47,15 @@ def run(paths: Sequence[FileName], options: FormatOptions) -> Iterator[Formatted
     )
     records = (record for path in paths for record in _read(path, options))
     return ordered_map(formatter, records, options.jobs)
+
+
+def reads_penman(path: str | None, source: InputFormat | None) -> bool:
+    """Whether there is such a file, and `format` would read it as PENMAN."""
+    if not (path and os.path.isfile(path)):
+        return False
+    with suppress(AmrToolError):
+        return (source or detect(with_head(read_blocks(path))[0])) == "penman"
+    return False
 
 
 def _read(path: FileName, options: FormatOptions) -> Iterator[Record]:

@@ -25,23 +25,34 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(kw_only=True)
-class ScoreOptions(PairingOptions):
-    """`worst` is how many of each system's worst sentences to keep, or None for all that differ.
-    `ids` name sentences to keep in their place."""
+class SmatchOptions(PairingOptions):
+    """`worst` is how many of the worst sentences to keep, or None for all that differ. `ids` name
+    sentences to keep in their place."""
 
+    root_concept: bool = False
+    ignore_wiki: bool = False
+    reification: Reification = "keep"
+    worst: int | None = 0
+    ids: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_choice("reification", self.reification, Reification)
+
+    def conventions(self) -> Conventions:
+        return Conventions("exact", self.root_concept, self.ignore_wiki, self.reification)
+
+
+@dataclass(kw_only=True)
+class ScoreOptions(SmatchOptions):
     breakdown: bool = False
     common: bool = False
     oracle: bool = False
     bootstrap: int = 0
     seed: int = 0
     solver: Solver = "exact"
-    root_concept: bool = False
-    ignore_wiki: bool = False
-    reification: Reification = "keep"
     profile: Profile = "default"
     alignments: bool = False
-    worst: int | None = 0
-    ids: Sequence[str] = ()
     metrics: Sequence[str] = ()
     vectors: str | None = None
     errors: bool = False
@@ -50,7 +61,6 @@ class ScoreOptions(PairingOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         require_choice("solver", self.solver, Solver)
-        require_choice("reification", self.reification, Reification)
         require_choice("profile", self.profile, Profile)
         require_between("bootstrap", self.bootstrap, 0, 1_000_000)
         require_between("seed", self.seed, 0, 2**32 - 1)
@@ -68,7 +78,7 @@ class ScoreOptions(PairingOptions):
         return [metric for metric in ("s2match", "wwlk") if metric in self.metrics]
 
     def conventions(self) -> Conventions:
-        return Conventions(self.solver, self.root_concept, self.ignore_wiki, self.reification)
+        return super().conventions()._replace(solver=self.solver)
 
     def checker(self) -> Checker:
         return Checker(self.profile, ignore=self.ignore, dialect=self.dialect)

@@ -41,13 +41,27 @@ def test_roles_and_groups_add_up_to_smatch():
 
 def test_agreement_is_over_the_shared_sentences(tmp_path):
     files = [write(tmp_path / n, text) for n, text in zip("abc", (GOLD, PARSED, GOLD.split("\n\n")[0]), strict=True)]  # fmt: skip
-    report = scored(*files, "--diff")
+    report = json.loads(amrtool("agree", *files, "--diff", "--format=json").stdout)
     assert [(p["sentences"], p["smatch"]["matched"]) for p in report["pairs"]] == [(2, 6), (1, 7), (1, 4)]  # fmt: skip
     assert report["mean"] == pytest.approx(100 * (6 / 9 + 1 + 4 / 7) / 3)
     assert {"triple": "(b / girl)", "in": [str(files[1])]} in report["diff"][0]["triples"]
     assert len(report["diff"][0]["triples"]) == 6
-    assert "--gold" in amrtool("score", files[0], status=2).stderr
-    assert "--gold" in amrtool("score", *files, "--fail-under=50", status=2).stderr
+    assert "no two annotators" in amrtool("agree", files[0], status=2).stderr
+
+
+@pytest.mark.parametrize("ids", ["", "# ::id {place}\n", "# ::id s{n}\n"])
+def test_annotators_may_share_any_part_of_their_sentences(ids, tmp_path):
+    """The sentences follow one template, so all their graphs are alike."""
+    record = (
+        ids + "# ::snt The old dog{n} sleeps.\n(s / sleep-01 :ARG0 (d / dog{n} :mod (o / old)))\n\n"
+    )
+    parts = {"a": [0, 1, 2, 3, 4, 5], "b": [10, 11, 12, 13, 14, 15], "c": [0, 21, 2, 23, 14, 25]}
+    for name, numbers in parts.items():
+        write(tmp_path / name, "".join(record.format(place=p, n=n) for p, n in enumerate(numbers)))
+    report = json.loads(amrtool("agree", *parts, "--format=json", cwd=tmp_path).stdout)
+    shared = [(*pair["names"], pair["sentences"]) for pair in report["pairs"]]
+    assert shared == [("a", "c", 2), ("b", "c", 1)]
+    assert report["mean"] == 100
 
 
 def test_a_papers_table_has_the_best_in_bold():
@@ -91,7 +105,8 @@ def test_diff_takes_ids_or_all_that_differ(tmp_path):
     )  # fmt: skip
     for options, ids in (["--all"], range(10, 30)), (["--id=12", "--id=3"], [3, 12]):
         against_gold = scored("--gold", old, new, "--diff", *options)["systems"][0]
-        for report in against_gold, scored(old, new, "--diff", *options):
+        agreement = json.loads(amrtool("agree", old, new, "--format=json", *options).stdout)
+        for report in against_gold, agreement:
             assert [each["id"] for each in report["diff"]] == list(map(str, ids))
     assert "the id 77" in amrtool("score", "--gold", old, new, "--id=77", status=2).stderr
 

@@ -57,7 +57,7 @@ def test_the_inverse_keeps_and_reports_what_cannot_be_read():
 def test_refusals(tmp_path):
     corpus = write(tmp_path / "a.amr", CORPUS)
     assert "cannot be read" in amrtool("grep", "(a / b", corpus, status=2).stderr
-    assert "replace the whole" in amrtool("grep", "boy", corpus, "-o", corpus, status=2).stderr
+    assert "also an input" in amrtool("grep", "boy", corpus, "-o", corpus, status=2).stderr
     star = "(r / and" + "".join(f" :mod (n{n} / x)" for n in range(20))
     slow = star[: star.index(" :mod (n12")] + " :poss *)"
     assert "<stdin>:1:1: the pattern" in amrtool("grep", slow, stdin=star + ")", status=2).stderr

@@ -224,7 +224,7 @@ SWAPPED = [{5: 50, 50: 5}.get(n, n) for n in range(60)]
         ([BARE[0], system("b", SHIFTED, None, None)], ":41: .* better", None),
         ([BARE[0], system("b", SWAPPED, None, None)], ":11: .* better", None),
         ([BARE[0], system("b", SHUFFLED, None, None)], "better", None),
-        ([system("a", range(30), None), system("b", range(30, 60), None)], "differ from those of", None),
+        ([system("a", range(30), None), system("b", range(30, 60), None)], "differs from that of", None),
     ],
 )  # fmt: skip
 def test_a_doubt_is_refused_with_a_remedy_that_works(inputs, cause, remedy):

@@ -1,0 +1,60 @@
+"""`amrtool agree`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from amrtool.cli import options
+from amrtool.cli.console import show_notes
+from amrtool.cli.files import sources
+from amrtool.cli.output import open_output
+from amrtool.errors import AmrToolError
+
+
+def agree(
+    files: options.Files = None,
+    format: options.TableFormat = "text",
+    diff: Annotated[
+        bool, Option("--diff", help="Show who has each triple, where they disagree most.")
+    ] = False,
+    worst: options.Worst = 10,
+    every: options.Every = False,
+    ids: options.Ids = None,
+    root_concept: options.RootConcept = False,
+    ignore_wiki: options.IgnoreWiki = False,
+    reification: options.Reification = "keep",
+    pair_by: options.PairBy = None,
+    systems: options.Systems = None,
+    output: options.Output = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Measure how well annotators agree.
+
+    Each file is one annotator. Each pair of them gets its Smatch over the sentences that both
+    have, and that can be read. To evaluate a parser, use score --gold.
+
+    \b
+    Examples:
+      amrtool agree ann.amr bo.amr cy.amr
+      amrtool agree ann.amr bo.amr --diff
+    """
+    from amrtool.cli.score_agreement import write_agreement
+    from amrtool.pipelines.agree import run
+    from amrtool.pipelines.score import SmatchOptions
+
+    show_notes()
+    diff = diff or every or bool(ids)
+    if diff and format not in ("text", "json"):
+        raise AmrToolError("--diff comes as --format text or json")
+    settings = SmatchOptions(
+        worst=(None if every else worst) if diff else 0,
+        ids=ids or (),
+        root_concept=root_concept,
+        ignore_wiki=ignore_wiki,
+        reification=reification,
+        pair_by=pair_by,
+        systems=systems,
+        jobs=jobs,
+    )
+    with open_output(output, files, is_report=True) as out:
+        write_agreement(out, run(sources(files), settings), format)
