@@ -39,7 +39,7 @@ __all__ = [
     "smatch",
     "smatch_each",
 ]
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 if not TYPE_CHECKING:
 
