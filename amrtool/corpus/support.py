@@ -37,7 +37,8 @@ def rename_in_support(comments: str, names: Mapping[str, str]) -> str:
     def renamed(entry: re.Match[str]) -> str:
         variable, role, end, _ = entry.groups()
         end = end if role == "/" else names.get(end, end)
-        return f"{names.get(variable, variable)} {role} {end}{entry.string[entry.end(3) : entry.end()]}"
+        rest = entry.string[entry.end(3) : entry.end()]
+        return f"{names.get(variable, variable)} {role} {end}{rest}"
 
     return re.sub(r"(?m)(?<=^# ::support ).*", lambda line: _ENTRY.sub(renamed, line[0]), comments)
 
