@@ -10,7 +10,6 @@ from amrtool.choices import Reification
 from amrtool.corpus.given import GraphLike, record_of
 from amrtool.corpus.group import Group
 from amrtool.corpus.record import Record
-from amrtool.corpus.syntax import GraphError
 from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.outcome import Outcome
 from amrtool.ensemble.panel import Electorate
@@ -92,10 +91,8 @@ def select_one(
 def repair(graph: GraphLike, *, ignore: Sequence[str] = (), dialect: Dialect = STANDARD) -> Record:
     """Make a graph valid, as `check --fix --unsafe-fixes` does. That may drop parts of it."""
     record = mend.repair(record_of(graph), _checker(ignore, dialect)).record
-    try:
-        record.graph()
-    except GraphError as error:
-        raise AmrToolError(f"{record.describe(error)} (no graph can be made of this)") from None
+    if record.error:
+        raise AmrToolError(f"{record.problem} (no graph can be made of this)")
     return record
 
 

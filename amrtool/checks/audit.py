@@ -8,7 +8,7 @@ from amrtool.checks.checker import WAIVER, Checker, Finding, finding_at
 from amrtool.checks.ids import IdRegister
 from amrtool.checks.rule import ERROR
 from amrtool.corpus.graph import Graph
-from amrtool.corpus.record import Record, sentence_of
+from amrtool.corpus.record import Record
 from amrtool.parallel import ordered_map
 
 Job = tuple[Record, Collection[str]]  # with the rules that its corpus breaks by convention
@@ -53,7 +53,7 @@ class Auditor:
 
     def __call__(self, job: Job) -> Verdict:
         record, spared = job
-        graph, findings = self.checker.check(record)
+        findings = self.checker.check(record)
         changes: list[Finding] = []
         if self.fixes and findings:
             from amrtool.checks.fix.mend import fix, repair
@@ -63,8 +63,8 @@ class Auditor:
             else:
                 record, changes = fix(record, self.checker)
             if changes:
-                graph, findings = self.checker.check(record)
-        shape = Shape.of(graph) if graph and self.measure else None
+                findings = self.checker.check(record)
+        shape = Shape.of(record.graph()) if self.measure and not record.error else None
         return Verdict(record, record.metadata, findings, changes, shape)
 
     def audit(self, records: Iterable[Job], jobs: int | None = None) -> Iterator[Verdict | Finding]:
@@ -83,13 +83,13 @@ class Auditor:
                 and metadata.get("id")
                 and "repeated-id" not in self.checker.waived(record)
             ):
-                ids.add(record, metadata["id"], sentence_of(metadata))
+                ids.add(record, metadata["id"], record.sentence)
             yield verdict
         yield from ids.close()
 
 
 def _second_graph(record: Record, last: dict[str, str]) -> Iterator[Finding]:
-    owner = last.get("id") or sentence_of(last)
+    owner = last.get("id") or last.get("snt") or last.get("tok")
     is_waived = "second-graph" in last.get(WAIVER, "")
     if owner and not is_waived and record.text.startswith("(", record.start):
         message = f"this graph has no metadata; is it a second one for '{owner[:40]}'?"

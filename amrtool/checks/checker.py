@@ -19,7 +19,6 @@ from amrtool.checks.rules import RULES
 from amrtool.checks.view import Frames, View
 from amrtool.corpus.graph import Edge, Graph, is_inverse
 from amrtool.corpus.record import Record
-from amrtool.corpus.syntax import GraphError, steps
 from amrtool.errors import AmrToolError
 
 WAIVER = "amrtool-ignore"
@@ -166,14 +165,12 @@ class Checker:
             return set()
         return set(record.metadata.get(WAIVER, "").replace(",", " ").split())
 
-    def check(self, record: Record) -> tuple[Graph | None, list[Finding]]:
-        """Return a record's graph, if it can be read, and its findings in order of place."""
-        try:
-            graph = record.graph()
-        except GraphError as error:
-            return None, [finding_at(record, error.offset, error.rule, error.message)]
-        faults, waived = self.faults(graph), self.waived(record)
-        findings = locate(record, graph, [f for f in faults if f.rule.name not in waived])
+    def check(self, record: Record) -> list[Finding]:
+        """Return a record's findings, in order of place."""
+        if error := record.error:
+            return [finding_at(record, error.offset, error.rule, error.message)]
+        faults, waived = self.faults(record.graph()), self.waived(record)
+        findings = locate(record, [f for f in faults if f.rule.name not in waived])
         if record.is_placeholder and "placeholder" in self.rules - waived:
             message = f"this stands in for a graph: {record.metadata['placeholder']}"
             findings.append(finding_at(record, record.start, "placeholder", message))
@@ -190,7 +187,7 @@ class Checker:
                     offset = record.text.find(name, record.text.find(WAIVER) + len(WAIVER))
                     message = f"{name} is waived, but {cause}"
                     findings.append(finding_at(record, offset, "unused-waiver", message, name))
-        return graph, sorted(findings, key=lambda finding: (finding.line, finding.column))
+        return sorted(findings, key=lambda finding: (finding.line, finding.column))
 
 
 def finding_at(record: Record, offset: int, rule: str, message: str, token: str = "") -> Finding:
@@ -199,19 +196,19 @@ def finding_at(record: Record, offset: int, rule: str, message: str, token: str 
     return Finding(*where, rule, RULES[rule].severity, message, len(token) or 1, token)
 
 
-def locate(record: Record, graph: Graph, faults: list[Fault]) -> list[Finding]:
+def locate(record: Record, faults: list[Fault]) -> list[Finding]:
     """Point each fault at its token: the value where that is wrong, else the role or concept."""
     if not faults:
         return []
-    parts, record_id = steps(record.text, record.start), record.id
+    graph, at = record.graph(), record.positions()
     findings = []
     for rule, message, node, edges in faults:
-        step = parts[(edges[-1] if edges else graph.openers[node]) + 1]
-        begin, end = step.span(1 if edges and not rule.blames_value else 3)
+        branch = edges[-1] if edges else graph.openers[node]
+        begin, end = at.role(branch) if edges and not rule.blames_value else at.label(branch)
         line, column = record.position(begin)
-        if edges and (first_line := record.position(parts[edges[0] + 1].start())[0]) < line:
+        if len(edges) > 1 and (first_line := record.position(at.role(edges[0])[0])[0]) < line:
             message += f"; see line {first_line}"
         evidence = graph.show(edges[-1]) if edges else graph.concepts[node]
-        where = (record.file, line, column, record.number, record_id)
+        where = (record.file, line, column, record.number, record.id)
         findings.append(Finding(*where, rule.name, rule.severity, message, end - begin, evidence))
     return findings

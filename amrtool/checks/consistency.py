@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from amrtool.checks.view import family, role_number
 from amrtool.corpus.graph import Graph, Target, unquote
 from amrtool.corpus.record import Record
-from amrtool.corpus.syntax import GraphError, composed, steps
+from amrtool.corpus.syntax import composed
 
 Kind = Literal["sentence", "type", "wiki", "repeat"]
 _PLACES = 3  # kept for each reading
@@ -70,10 +70,9 @@ class Concordance:
 
     def add(self, record: Record) -> str | None:
         """Return the problem with a record that cannot be read."""
-        try:
-            graph = record.graph()
-        except GraphError as error:
-            return record.describe(error)
+        if record.error:
+            return record.problem
+        graph = record.graph()
         self.graphs += 1
         sentence, shape = " ".join(composed(record.sentence or "").split()), fingerprint(graph)
         subject = record.id or sentence or graph.concepts[0]
@@ -81,10 +80,10 @@ class Concordance:
             return None
         if sentence:
             self._note("sentence", sentence, shape, record.place(), sentence)
-        entities = list(_entities(graph))
-        parts = steps(record.text, record.start) if entities else []
-        for node, name, link in entities:
-            place = record.place(parts[graph.openers[node] + 1].start(3))
+        at = None
+        for node, name, link in _entities(graph):
+            at = at or record.positions()
+            place = record.place(at.concept(node)[0])
             self._note("type", name, graph.concepts[node], place, name)
             if link is not None:
                 self._note("wiki", name, link, place, name)

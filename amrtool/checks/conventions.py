@@ -15,7 +15,6 @@ from amrtool.checks.rules.values import FIXED_VALUES
 from amrtool.checks.view import family
 from amrtool.corpus.graph import Edge, Graph, is_predicate
 from amrtool.corpus.record import Record
-from amrtool.corpus.syntax import GraphError
 
 SAMPLE = 2000  # records that are enough to judge by
 _MIN_GRAPHS = 10
@@ -117,9 +116,7 @@ def find_conventions(records: Iterable[Record], checker: Checker) -> list[Conven
     for record in records:
         if not any(role.search(record.text, record.start) for role, _ in habits.values()):
             continue
-        try:
-            graph = record.graph()
-        except GraphError:
+        if not (graph := record.usable_graph):
             continue
         roles = " ".join(r for node, r, _ in graph.edges if not _is_amrs_own(graph.concepts[node]))
         applying.update(rule for rule, (role, _) in habits.items() if role.search(roles))

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from amrtool.checks.audit import Verdict, fails
 from amrtool.checks.checker import Finding
-from amrtool.corpus.record import sentence_of
 from amrtool.errors import AmrToolError
 
 if TYPE_CHECKING:
@@ -34,7 +33,7 @@ class Gate:
             self.graphs += 1
             self.changes += len(result.changes)
             findings, file = result.findings, result.record.file
-            record = result.metadata.get("id") or sentence_of(result.metadata)
+            record = result.record.id or result.record.sentence
         else:
             findings, file, record = [result], result.file, result.id
         new = (

@@ -59,18 +59,15 @@ def grep(
 
 def _shown(record: "Record", match: "Match | None") -> str:
     """Return a record for a terminal: its control characters spelled out, and the match in red."""
-    from amrtool.corpus.syntax import steps
 
     def safe(text: str) -> str:
         return "\n".join(map(printable, text.expandtabs(4).split("\n")))
 
     spans = []
     if match:
-        graph, parts = record.graph(), steps(record.text, record.start)
-        spans += [parts[graph.openers[node] + 1].span(3) for node in match.nodes]
-        for edge in match.edges:
-            groups = (1, 3) if isinstance(graph.branches[edge][2], str) else (1,)
-            spans += map(parts[edge + 1].span, groups)
+        at, branches = record.positions(), record.graph().branches
+        spans += [*map(at.concept, match.nodes), *map(at.role, match.edges)]
+        spans += (at.label(edge) for edge in match.edges if isinstance(branches[edge][2], str))
     text, done = "", 0
     for begin, end in sorted(spans):
         text += f"{safe(record.text[done:begin])}\033[1;31m{safe(record.text[begin:end])}\033[0m"

@@ -7,6 +7,7 @@ from typing import IO, Any
 from typer import style
 
 from amrtool.cli.console import in_colour, printable
+from amrtool.metrics.comparison import Parts
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.differences import Difference, Worst
 from amrtool.metrics.scoring import SMATCH, SentenceScore
@@ -56,12 +57,16 @@ def tsv_cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
 
+def _distinct(parts: Parts | None) -> list[str]:
+    return list(dict.fromkeys(parts.in_words())) if parts else []
+
+
 def difference_json(difference: Difference) -> dict[str, Any]:
     return _about(difference.sentence) | {
         SMATCH: counts_json(difference.score.smatch),
         "status": difference.score.status,
-        "missing": difference.missing.in_words(),
-        "extra": difference.extra.in_words() if difference.extra else [],
+        "missing": _distinct(difference.missing),
+        "extra": _distinct(difference.extra),
     }
 
 
@@ -81,7 +86,7 @@ def write_differences(out: IO[str], names: Sequence[str], worst: Worst) -> None:
             line(f"{name}, {heading(difference)}", bold=True)
             if difference.sentence.sentence:
                 line(f"  {difference.sentence.sentence}", italic=True)
-            for triple in difference.missing.in_words():
+            for triple in _distinct(difference.missing):
                 line(f"  missing  {triple}", fg="red")
-            for triple in difference.extra.in_words() if difference.extra else ():
+            for triple in _distinct(difference.extra):
                 line(f"  extra    {triple}", fg="green")

@@ -32,17 +32,19 @@ def mistakes_json(mistakes: Mistakes) -> dict[str, Any]:
 
 def further_tables(report: Report) -> list[Rows]:
     """Return the tables that follow the main one."""
-    tables = [_groups(report)] if report.groups else []
+    tables = [group_table(report, key)] if (key := report.scorer.group_by) else []
     for name, system in zip(report.short_names, report.inputs, strict=False):
         if system.mistakes:
             tables += _mistakes(name, system.graphs, system.mistakes)
     return [[list(map(printable, row)) for row in table] for table in tables]
 
 
-def _groups(report: Report) -> Rows:
-    rows = [[report.scorer.group_by or "", "Graphs", *report.short_names]]
-    for group, size in report.groups.items():
-        rows.append([group, str(size), *(f"{s.groups[group].f1:.2f}" for s in report.systems)])
+def group_table(report: Report, key: str) -> Rows:
+    rows = [[key, "Graphs", *report.short_names]]
+    for group, size in (+report.group_sizes[key]).items():
+        rows.append(
+            [group, str(size), *(f"{s.tallies[key][group].f1:.2f}" for s in report.systems)]
+        )
     return rows
 
 

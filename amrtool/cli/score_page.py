@@ -8,14 +8,15 @@ from string import Template
 
 from amrtool.cli.image import MAX_FIGURES, fits, render
 from amrtool.cli.score_details import heading
-from amrtool.cli.score_mistakes import Rows, further_tables
+from amrtool.cli.score_mistakes import Rows, further_tables, group_table
 from amrtool.cli.score_tables import Column, main_tables
 from amrtool.corpus.layout import format_graph
+from amrtool.corpus.positions import Positions
 from amrtool.corpus.record import Record
-from amrtool.corpus.syntax import steps
-from amrtool.metrics.differences import Difference, Unmatched, Worst
+from amrtool.metrics.comparison import Parts
+from amrtool.metrics.differences import Difference, Worst
 from amrtool.metrics.picture import Picture
-from amrtool.metrics.report import SIZE_NAMES, Report
+from amrtool.metrics.report import SIZE, Report
 from amrtool.pipelines.draw import Figure
 from amrtool.pipelines.extras import missing_of
 
@@ -43,15 +44,9 @@ def _table(rows: Rows) -> str:
 
 
 def _size_rows(report: Report) -> Rows:
-    bands = sorted(report.sizes)
-    return [
-        ["Nodes in gold", *(SIZE_NAMES[band] for band in bands)],
-        ["Sentences", *(str(report.sizes[band]) for band in bands)],
-        *(
-            [name, *(f"{system.by_size[band].f1:.2f}" for band in bands)]
-            for name, system in zip(report.short_names, report.systems, strict=True)
-        ),
-    ]
+    rows = group_table(report, SIZE)
+    rows[0][:2] = "Nodes in gold", "Sentences"
+    return list(map(list, zip(*rows, strict=True)))
 
 
 def _plot(report: Report) -> str:
@@ -120,17 +115,16 @@ def _drawing(difference: Difference, report: Report) -> str:
     return f'<div class="wide"><img alt="The prediction drawn over gold" src="{source}"></div>'
 
 
-def _marked(unmatched: Unmatched, tag: str) -> str:
+def _marked(unmatched: Parts, tag: str) -> str:
     """Write a graph with its unmatched concepts, roles and values marked."""
     graph = unmatched.graph
     text = format_graph(graph, indent=2)
-    parts = steps(text, 0)
-    spans = [parts[0].span(2)] * unmatched.root
-    spans += [parts[graph.openers[node] + 1].span(3) for node in unmatched.nodes]
-    spans += [
-        (parts[i + 1].start(1), parts[i + 1].end(1 if graph.opens(i) else 3))
-        for i in unmatched.edges
-    ]
+    at = Positions(text, 0, graph)
+    spans = [at.variable(-1)] if unmatched.root else []
+    spans += map(at.concept, unmatched.nodes)
+    spans += (
+        (at.role(i)[0], (at.role if graph.opens(i) else at.label)(i)[1]) for i in unmatched.edges
+    )
     pieces, done = [], 0
     for start, end in sorted(spans):
         pieces.append(f"{escape(text[done:start])}<{tag}>{escape(text[start:end])}</{tag}>")

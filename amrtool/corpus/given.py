@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypeAlias
 
 from amrtool.corpus.files import FileName, Source, read_string
@@ -26,7 +27,7 @@ def record_of(graph: "GraphLike | None", number: int = 1) -> Record:
     text = graph if isinstance(graph, str) else _text_of(graph)
     with suppress(AmrToolError, ValueError):
         (record,) = read_string(text)
-        return record._replace(number=number)
+        return replace(record, number=number)
     return Record(text.encode(errors="replace").decode(), 0, number=number)
 
 

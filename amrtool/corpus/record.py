@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_right
 from collections.abc import Container, Mapping
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.layout import format_graph
+from amrtool.corpus.positions import Positions
 from amrtool.corpus.support import parse_support
 from amrtool.corpus.syntax import GraphError, parse
 
@@ -39,14 +41,6 @@ def read_fields(comments: str) -> list[tuple[str, str]]:
     ]
 
 
-def read_metadata(comments: str) -> dict[str, str]:
-    """A repeated key keeps its first value."""
-    metadata: dict[str, str] = {}
-    for key, value in read_fields(comments):
-        metadata.setdefault(key, value)
-    return metadata
-
-
 def without_fields(comments: str, keys: Container[str]) -> str:
     """Take some `::key value` pairs out of comment lines, and drop the lines that this empties."""
 
@@ -54,7 +48,7 @@ def without_fields(comments: str, keys: Container[str]) -> str:
         if not _METADATA_LINE.match(line):
             return line
         text = line.rstrip("\n")
-        rest = _FIELD.sub(lambda field: "\0" if (field[1] or field[3]) in keys else field[0], text)
+        rest = _FIELD.sub(lambda pair: "\0" if (pair[1] or pair[3]) in keys else pair[0], text)
         rest = re.sub(r"\s*\0\s*$|\0\s*", "", rest)
         return rest + line[len(text) :] if "::" in rest else ""
 
@@ -70,8 +64,12 @@ def _line_starts(text: str) -> list[int]:
     return [0, *(found.end() for found in re.finditer("\n", text))]
 
 
-class Record(NamedTuple):
-    """The records' texts, joined, are their file. The graph starts at `text[start]`."""
+@dataclass(slots=True, unsafe_hash=True)
+class Record:
+    """The records' texts, joined, are their file. The graph starts at `text[start]`.
+
+    The metadata and the graph are each read once, when they are first asked for.
+    """
 
     text: str
     start: int
@@ -79,6 +77,11 @@ class Record(NamedTuple):
     number: int = 1
     line: int = 1
     column: int = 1
+    _metadata: dict[str, str] | None = field(default=None, init=False, compare=False)
+    _parsed: Graph | GraphError | None = field(default=None, init=False, compare=False)
+
+    def __reduce__(self) -> tuple[type["Record"], tuple[str, int, str, int, int, int]]:
+        return Record, (self.text, self.start, self.file, self.number, self.line, self.column)
 
     def __str__(self) -> str:
         """Return the text with the one blank line that other tools need after it."""
@@ -94,7 +97,16 @@ class Record(NamedTuple):
 
     @property
     def metadata(self) -> dict[str, str]:
-        return read_metadata(self.text[: self.start])
+        """A repeated key keeps its first value."""
+        if self._metadata is None:
+            self._metadata = {}
+            for key, value in read_fields(self.text[: self.start]):
+                self._metadata.setdefault(key, value)
+        return self._metadata
+
+    @property
+    def graph_text(self) -> str:
+        return self.text[self.start :]
 
     @property
     def id(self) -> str | None:
@@ -102,7 +114,7 @@ class Record(NamedTuple):
 
     @property
     def sentence(self) -> str | None:
-        return sentence_of(self.metadata)
+        return self.metadata.get("snt") or self.metadata.get("tok") or None
 
     @property
     def support(self) -> dict[tuple[str, str, str], float]:
@@ -113,21 +125,49 @@ class Record(NamedTuple):
     def is_placeholder(self) -> bool:
         return "::placeholder" in self.text and "placeholder" in self.metadata
 
+    def _parse(self) -> Graph | GraphError:
+        if self._parsed is None:
+            try:
+                self._parsed = parse(self.text, self.start)
+            except GraphError as error:
+                self._parsed = error.with_traceback(None)
+        return self._parsed
+
     def graph(self) -> Graph:
-        """Parse the graph, or raise `GraphError`."""
-        return parse(self.text, self.start)
+        """Return the graph, or raise `GraphError`."""
+        if isinstance(parsed := self._parse(), GraphError):
+            raise parsed
+        return parsed
+
+    @property
+    def error(self) -> GraphError | None:
+        return parsed if isinstance(parsed := self._parse(), GraphError) else None
+
+    @property
+    def problem(self) -> str | None:
+        """Where and why the record cannot be read."""
+        error = self.error
+        return f"{self.place(error.offset)}: {error.rule}: {error}" if error else None
+
+    @property
+    def usable_graph(self) -> Graph | None:
+        """The graph, or None for a failed parse: one that is unreadable or a placeholder."""
+        return None if self.error or self.is_placeholder else self.graph()
+
+    def positions(self) -> Positions:
+        return Positions(self.text, self.start, self.graph())
 
     def to_penman(self) -> "penman.Graph":
         """Return the graph and its metadata as the penman library holds them."""
         import penman
 
         graph = penman.decode(format_graph(self.graph(), None))
-        graph.metadata = self.metadata
+        graph.metadata = dict(self.metadata)
         return graph
 
     def __repr__(self) -> str:
-        text = " ".join(self.text[self.start :].split())
-        return f"<Record {self.id or self.number}: {text[:60]}{'...' * (len(text) > 60)}>"
+        text = " ".join(self.graph_text.split())
+        return f"<Record {self.id or self.number}: {text[:60]}{'...' if len(text) > 60 else ''}>"
 
     def position(self, offset: int) -> tuple[int, int]:
         """Return the line and column in the file of an offset in the text."""
@@ -145,16 +185,13 @@ class Record(NamedTuple):
         line, column = self.position(self.start if offset is None else offset)
         return f"{self.file}:{line}:{column}"
 
-    def describe(self, error: GraphError) -> str:
-        return f"{self.place(error.offset)}: {error.rule}: {error}"
-
     def with_graph(self, graph_text: str) -> "Record":
         """Put another graph under the same comments, keeping the blank lines after it."""
         comments, old = self.text[: self.start], self.text[self.start :]
         if not old:
             comments, old = comments.rstrip() + "\n", comments[len(comments.rstrip()) :]
         text = comments + graph_text + old[len(old.rstrip()) :]
-        return self._replace(text=text, start=len(comments))
+        return replace(self, text=text, start=len(comments))
 
     def with_metadata(self, metadata: Mapping[str, str | None]) -> "Record":
         """Add lines just above the graph, in place of earlier lines for the same keys."""
@@ -163,8 +200,4 @@ class Record(NamedTuple):
         keys = "|".join(map(re.escape, metadata))
         kept = re.sub(rf"(?m)^# ::(?:{keys})(?: (?!.* ::).*)?\n", "", head).rstrip()
         comments = (kept and kept + "\n") + metadata_lines(metadata) + indent
-        return self._replace(text=comments + self.text[self.start :], start=len(comments))
-
-
-def sentence_of(metadata: Mapping[str, str]) -> str | None:
-    return metadata.get("snt") or metadata.get("tok") or None
+        return replace(self, text=comments + self.graph_text, start=len(comments))

@@ -40,7 +40,7 @@ class Spool:
         self._file.seek(0, 2)
         with _naming_the_folder():
             for record in records:
-                size = self._file.write(marshal.dumps(tuple(record)))
+                size = self._file.write(marshal.dumps(record.__reduce__()[1]))
                 self._offsets.append(self._offsets[-1] + size)
             self._file.flush()
         return range(first, len(self._offsets) - 1)

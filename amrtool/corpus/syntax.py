@@ -18,10 +18,11 @@ STRING = r'"(?<!\\")(?:[^"\\\n]++|\\.)*+"'
 COMMENT = r"#(?<![^\s)]#).*"
 ALIGNMENT = r"(?:~(?:[a-zA-Z]\.?)?[0-9]+(?:,[0-9]+)*)?+"
 # One step reads a role, its value or the head of its node, and the brackets that close after it.
-_STEP = re.compile(
+STEP = re.compile(
     rf"(?:(:{SYMBOL}){ALIGNMENT}\s*+)?+(?:\(\s*+({SYMBOL})\s*+/\s*+)?+"
     rf"({SYMBOL}|{STRING}){ALIGNMENT}([\s)]*+)|(?s:.+)"
 )
+ALIGNMENT_MARK = re.compile(ALIGNMENT)
 TOKEN = rf"({STRING}|:?{SYMBOL}){ALIGNMENT}|\S"
 
 
@@ -69,7 +70,7 @@ def parse(text: str, start: int = 0) -> Graph:
     openers: list[int] = []
     mentions: list[tuple[int, str]] = []
     open_nodes: list[int] = []
-    found = _STEP.findall(text, start) if text.isascii() else _STEP.findall(composed(text[start:]))
+    found = STEP.findall(text, start) if text.isascii() else STEP.findall(composed(text[start:]))
     for step, (role, variable, label, closers) in enumerate(found):
         if not (role and open_nodes) and (step or role or not variable):
             _explain(text, start, step, bool(open_nodes))
@@ -105,16 +106,8 @@ def parse(text: str, start: int = 0) -> Graph:
     return Graph(list(nodes), concepts, branches, openers)
 
 
-def steps(text: str, start: int) -> list[re.Match[str]]:
-    """Locate a readable graph's parts: item 0 is the root and item `i + 1` is branch `i`.
-
-    The groups are role, variable, concept or value, and closing brackets.
-    """
-    return list(_STEP.finditer(without_comments(text, start), start))
-
-
 def _step(text: str, start: int, number: int) -> re.Match[str]:
-    return next(islice(_STEP.finditer(text, start), number, None))
+    return next(islice(STEP.finditer(text, start), number, None))
 
 
 def _surplus_bracket(step: re.Match[str], needed: int) -> NoReturn:

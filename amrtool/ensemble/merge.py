@@ -83,7 +83,7 @@ class Merger:
         """Make a merged graph valid, and a record with the metadata that still holds."""
         best = panel.ranking[0]
         source = panel.records[best] if graph is panel.candidates[best].graph else None
-        text = source.text[source.start :].rstrip() if source else format_graph(graph)
+        text = source.graph_text.rstrip() if source else format_graph(graph)
         try:
             graph, text, cured = self._made_valid(panel, graph, text)
         except GraphError:  # the merged graph is past a limit that each candidate keeps
@@ -127,7 +127,7 @@ class Merger:
             graph = record.graph()
         elif len(graph.concepts) > MAX_DEPTH or len(text) > MAX_BYTES // 4:
             record.graph()
-        return graph, record.text[record.start :].rstrip(), list(dict.fromkeys(cured))
+        return graph, record.graph_text.rstrip(), list(dict.fromkeys(cured))
 
     def _waivers(self, panel: Panel, graph: Graph) -> str:
         """Keep the candidates' waivers, but not those that the merged graph has no use for."""

@@ -10,7 +10,6 @@ from amrtool.checks.view import family
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.group import Group
 from amrtool.corpus.record import Record
-from amrtool.corpus.syntax import GraphError
 from amrtool.ensemble.stock import KNOWN, Shape, is_stock, shape_of
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.solver import Aligner, Alignment
@@ -79,14 +78,13 @@ class Panel:
         for system, record in enumerate(self.group.candidates):
             if record and not record.is_placeholder:
                 abstains = system in self.electorate.without_wiki
-                key = record.text[record.start :].rstrip(), abstains
-                try:
-                    if key not in known:
-                        known[key] = Candidate(record.graph(), self.aligner, abstains)
-                except GraphError as error:
-                    self.problems.append(record.describe(error))
-                else:
-                    self.records[system], self.candidates[system] = record, known[key]
+                key = record.graph_text.rstrip(), abstains
+                if key not in known and (problem := record.problem):
+                    self.problems.append(problem)
+                    continue
+                if key not in known:
+                    known[key] = Candidate(record.graph(), self.aligner, abstains)
+                self.records[system], self.candidates[system] = record, known[key]
 
     def _dismiss_stock(self) -> list[int]:
         """Take out the systems that gave their stock answer to failure, and return them."""

@@ -6,6 +6,7 @@ from amrtool import __version__
 from amrtool.choices import Reification, Solver
 from amrtool.corpus.graph import Edge, Graph
 from amrtool.corpus.layout import lay_out
+from amrtool.corpus.record import Record
 
 
 class Conventions(NamedTuple):
@@ -19,6 +20,11 @@ class Conventions(NamedTuple):
             kept = [branch for branch in graph.branches if not _is_wiki(branch)]
             graph = lay_out(0, dict(enumerate(graph.concepts)), kept, (), _variables(graph))[0]
         return graph if self.reification == "keep" else _through_penman(graph, self.reification)
+
+    def graph_of(self, record: Record | None) -> Graph | None:
+        """Return the graph to score, or None for a missing or failed parse."""
+        graph = record.usable_graph if record else None
+        return self.normalize(graph) if graph else None
 
     def signature(self, **extra: object) -> str:
         parts = {

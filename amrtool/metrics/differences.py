@@ -3,48 +3,18 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from amrtool.corpus.graph import Graph
+from amrtool.metrics.comparison import Comparison, Parts
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.picker import Picker
 from amrtool.metrics.scoring import GraphScore, SentenceScore
-from amrtool.metrics.solver import align
-from amrtool.metrics.triples import EMPTY, edge_triples, overlay, triples_of
 from amrtool.pairing import Pairing
-
-
-class Unmatched(NamedTuple):
-    """The parts of a graph that have no match on the other side."""
-
-    graph: Graph
-    root: bool
-    nodes: list[int]
-    edges: list[int]
-
-    def in_words(self) -> list[str]:
-        return list(dict.fromkeys(self.each_in_words()))
-
-    def each_in_words(self) -> list[str]:
-        """Return triples such as `(w / want-01) :ARG0 (b / boy)`, repeats included."""
-
-        def show(end: int | str) -> str:
-            graph = self.graph
-            return (
-                end if isinstance(end, str) else f"({graph.variables[end]} / {graph.concepts[end]})"
-            )
-
-        edges = (self.graph.edges[index] for index in self.edges)
-        return [
-            *([f"root {show(0)}"] if self.root else []),
-            *map(show, self.nodes),
-            *(f"{show(source)} {role} {show(target)}" for source, role, target in edges),
-        ]
 
 
 class Difference(NamedTuple):
     sentence: SentenceScore
     score: GraphScore
-    missing: Unmatched
-    extra: Unmatched | None  # None where the prediction is missing or unreadable
+    missing: Parts
+    extra: Parts | None  # None where the prediction is missing or unreadable
 
 
 class Worst:
@@ -65,26 +35,15 @@ class Worst:
         for sentence in self._pickers[system].items():
             group, score = self._pairing[sentence.number - 1], sentence.systems[system]
             assert group.gold
-            record, normalize = group.candidates[system], self._conventions.normalize
-            graph = normalize(record.graph()) if record and score.smatch.predicted else None
-            unmatched = _compare(
-                normalize(group.gold.graph()), graph, self._conventions.root_concept
+            record, settings = group.candidates[system], self._conventions
+            gold = settings.normalize(group.gold.graph())
+            graph = (
+                settings.normalize(record.graph()) if record and score.smatch.predicted else None
             )
-            yield Difference(sentence, score, *unmatched)
-
-
-def _compare(
-    gold: Graph, graph: Graph | None, root_concept: bool
-) -> tuple[Unmatched, Unmatched | None]:
-    wanted = triples_of(gold, root_concept)
-    given = triples_of(graph, root_concept) if graph else EMPTY
-    moved, shared = overlay(given, wanted, align(given, wanted).mapping)
-
-    def unmatched(graph: Graph, is_gold: bool) -> Unmatched:
-        nodes = len(graph.concepts)
-        items = [*(wanted if is_gold else given).items[: nodes + 1], *edge_triples(graph)]
-        lost = [(item if is_gold else moved[item]) not in shared for item in items]
-        edges = [index for index, is_lost in enumerate(lost[nodes + 1 :]) if is_lost]
-        return Unmatched(graph, lost[nodes], [node for node in range(nodes) if lost[node]], edges)
-
-    return unmatched(gold, True), unmatched(graph, False) if graph else None
+            found = Comparison.of(graph, gold, settings.root_concept)
+            yield Difference(
+                sentence,
+                score,
+                found.missing_parts(gold),
+                found.extra_parts(graph) if graph else None,
+            )

@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from typing import Literal
 
 from amrtool.corpus.graph import lemma
+from amrtool.metrics.comparison import Comparison
 from amrtool.metrics.counts import Counts
-from amrtool.metrics.triples import INSTANCE, TOP, Triple, Triples, overlay
+from amrtool.metrics.triples import INSTANCE, TOP, Triple, Triples
 
 Listing = Literal["role_confusions", "concept_confusions", "sense_confusions", "missing", "extra"]
 
@@ -18,7 +19,7 @@ def _in_words(triple: Triple, graph: Triples) -> str:
     source, (relation, value), target = triple
     concept, end = graph.items[source][1].value, graph.items[target][1].value
     if relation in (INSTANCE, TOP):
-        return f"{'root ' * (relation == TOP)}{concept}"
+        return f"root {concept}" if relation == TOP else str(concept)
     return f"{concept} {_role(triple)} {end if value is None else value}"
 
 
@@ -31,17 +32,20 @@ class Mistakes:
         self.right_roots = self.exact = 0
 
     @classmethod
-    def of(cls, given: Triples, wanted: Triples, mapping: list[int]) -> "Mistakes":
-        self = cls()
-        moved, shared = overlay(given, wanted, mapping)
-        self.matched.update(map(_role, shared))
+    def of(cls, found: Comparison) -> "Mistakes":
+        self, given, wanted, missing, extra = (
+            cls(),
+            found.predicted,
+            found.gold,
+            found.missing,
+            found.extra,
+        )
+        self.matched.update(map(_role, set(wanted.items).difference(missing)))
         self.predicted.update(map(_role, given.items))
         self.gold.update(map(_role, wanted.items))
-        missing = [triple for triple in wanted.items if triple not in shared]
-        extra = [triple for triple in given.items if moved[triple] not in shared]
         self.listings["missing"].update((_in_words(triple, wanted),) for triple in missing)
         self.listings["extra"].update((_in_words(triple, given),) for triple in extra)
-        self._confusions(missing, [moved[triple] for triple in extra])
+        self._confusions(missing, list(map(found.mapped, extra)))
         if given.items and wanted.items:
             self.right_roots = int(given.items[0][1] == wanted.items[0][1])
             self.exact = int(not (missing or extra))
@@ -67,7 +71,7 @@ class Mistakes:
                     right, wrong
                 ] += 1
             else:
-                turned = "-of" * (rival[0] != triple[0])
+                turned = "" if rival[0] == triple[0] else "-of"
                 self.listings["role_confusions"][_role(triple), _role(rival) + turned] += 1
 
     def update(self, other: "Mistakes") -> None:

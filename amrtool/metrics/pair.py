@@ -3,12 +3,10 @@
 from typing import NamedTuple
 
 from amrtool.corpus.record import Record
-from amrtool.corpus.syntax import GraphError
+from amrtool.metrics.comparison import Comparison
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.scoring import gold_graph
-from amrtool.metrics.solver import align
-from amrtool.metrics.triples import EMPTY, triples_of
 
 
 class Smatch(NamedTuple):
@@ -49,16 +47,10 @@ class Smatch(NamedTuple):
 def score_pair(conventions: Conventions, pair: tuple[Record, Record]) -> Smatch:
     """Score a prediction against gold. A placeholder is empty."""
     record, reference = pair
-    gold = conventions.normalize(gold_graph(reference))
-    wanted = EMPTY if reference.is_placeholder else triples_of(gold, conventions.root_concept)
-    try:
-        graph = conventions.normalize(record.graph())
-    except GraphError as error:
-        return Smatch(0, 0, len(wanted.items), 0, {}, record.describe(error))
-    if record.is_placeholder:
-        return Smatch(0, 0, len(wanted.items), 0, {}, f"{record.place()}: a placeholder")
-    given = triples_of(graph, conventions.root_concept)
-    matched, bound, mapping = align(given, wanted)
-    partners = zip(graph.variables, mapping, strict=True)
-    alignment = {name: gold.variables[node] for name, node in partners if node >= 0}
-    return Smatch(matched, len(given.items), len(wanted.items), bound, alignment)
+    gold_graph(reference)
+    graph, gold = (conventions.graph_of(own) for own in pair)
+    found = Comparison.of(graph, gold, conventions.root_concept)
+    alignment = found.variables(graph, gold) if graph and gold else {}
+    problem = None if graph else record.problem or f"{record.place()}: a placeholder"
+    matched, predicted, wanted = found.counts
+    return Smatch(int(matched), predicted, wanted, found.bound, alignment, problem)

@@ -7,8 +7,7 @@ from amrtool.checks.checker import Checker
 from amrtool.corpus.graph import Graph, Target, is_predicate
 from amrtool.corpus.record import Record
 from amrtool.corpus.support import INSTANCE_ROLE
-from amrtool.metrics.solver import align
-from amrtool.metrics.triples import edge_triples, overlay, triples_of
+from amrtool.metrics.comparison import Comparison
 
 Kind = Literal["predicate", "concept", "constant"]
 Standing = Literal["matched", "extra", "missing"]
@@ -82,27 +81,24 @@ class Picture:
         self.arrows.append(Arrow(source, role, target, look, opens))
 
     def _compare(self, graph: Graph, gold: Graph, root_concept: bool) -> None:
-        given, wanted = triples_of(graph, root_concept), triples_of(gold, root_concept)
-        mapping = align(given, wanted).mapping
-        moved, shared = overlay(given, wanted, mapping)
-        for node, partner in enumerate(mapping):
-            if moved[given.items[node]] not in shared:
-                self._mark_extra(node, gold.concepts[partner] if partner >= 0 else None)
-        for index, triple in enumerate(edge_triples(graph)):
-            if moved[triple] not in shared:
-                arrow = self.arrows[index]
-                self.arrows[index] = arrow._replace(look=arrow.look._replace(standing="extra"))
-                if arrow.target >= len(graph.concepts):
-                    self._mark_extra(arrow.target, None)
+        found = Comparison.of(graph, gold, root_concept)
+        mapping, extra = found.mapping, found.extra_parts(graph)
+        for node in extra.nodes:
+            self._mark_extra(node, gold.concepts[mapping[node]] if mapping[node] >= 0 else None)
+        for index in extra.edges:
+            arrow = self.arrows[index]
+            self.arrows[index] = arrow._replace(look=arrow.look._replace(standing="extra"))
+            if arrow.target >= len(graph.concepts):
+                self._mark_extra(arrow.target, None)
 
         drawn = {partner: node for node, partner in enumerate(mapping) if partner >= 0}
         for node, concept in enumerate(gold.concepts):
             if node not in drawn:
                 drawn[node] = self._add_node(concept, Look("missing"))
-        for (parent, role, target), triple in zip(gold.branches, edge_triples(gold), strict=True):
-            if triple not in shared:
-                end = drawn[target] if isinstance(target, int) else target
-                self._add_arrow(drawn[parent], role, end, Look("missing"), opens=False)
+        for index in found.missing_parts(gold).edges:
+            parent, role, target = gold.branches[index]
+            end = drawn[target] if isinstance(target, int) else target
+            self._add_arrow(drawn[parent], role, end, Look("missing"), opens=False)
         self.gold_root = drawn[0]
 
     def _mark_extra(self, index: int, rival: str | None) -> None:

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from amrtool.metrics.scoring import SMATCH, GraphScore, Scorer, SentenceScore
 from amrtool.words import short_names
 
 # Scores are also kept by the gold graph's size, in bands that end at these numbers of nodes.
+SIZE = "size"
 SIZE_BANDS = (5, 10, 15, 20, 30, 45)
 SIZE_NAMES = [f"{low + 1} to {high}" for low, high in pairwise((0, *SIZE_BANDS))]
 SIZE_NAMES.append(f"{SIZE_BANDS[-1] + 1} or more")
@@ -34,8 +35,8 @@ class SystemScore:
         self.graphs = self.invalid = self.unreadable = self.missing = self.slack = 0
         self.counts = dict.fromkeys(metrics, Counts())
         self.unproven: Counter[str] = Counter()
-        self.by_size: dict[int, Counts] = {}
-        self.groups = defaultdict[str, Counts](Counts)
+        self.tallies: dict[str, dict[str, Counts]] = {}  # by a key, then by its value
+        self.groups: dict[str, Counts] = {}  # the tally of the key to group by
         self.mistakes: Mistakes | None = None
         self.has_wiki = False
         self.intervals: dict[str, Interval] = {}
@@ -65,9 +66,10 @@ class SystemScore:
         """Return the mean F1 of the sentences to which a metric applies."""
         return self._f1_sums[metric] / count if (count := self._f1_counts[metric]) else None
 
-    def add(self, score: GraphScore, band: int, group: str | None) -> None:
-        if group:
-            self.groups[group] = self.groups[group].plus(score.smatch)
+    def add(self, score: GraphScore, groups: Mapping[str, str]) -> None:
+        for key, value in groups.items():
+            tally = self.tallies.setdefault(key, {})
+            tally[value] = tally.get(value, Counts()).plus(score.smatch)
         if score.mistakes:
             self.mistakes = self.mistakes or Mistakes()
             self.mistakes.update(score.mistakes)
@@ -83,7 +85,6 @@ class SystemScore:
             self.counts[metric] = self.counts[metric].plus(counts)
             self._f1_sums[metric] += counts.f1
             self._f1_counts[metric] += counts.applies
-        self.by_size[band] = self.by_size.get(band, Counts()).plus(score.smatch)
         for metric, kept in self.per_graph.items():
             matched, predicted, gold = score.counts[metric]
             kept.extend((matched, predicted + gold))
@@ -107,8 +108,8 @@ class Report:
         self.resampled, self.vectors = [SMATCH, *scorer.soft] if bootstrap else [], vectors
         self.systems = [SystemScore(name, scorer.metrics, self.resampled) for name in rows]
         self.gold_has_wiki = False
-        self.sizes: Counter[int] = Counter()
-        self.groups: Counter[str] = Counter()
+        self.group_sizes = defaultdict[str, Counter[str]](Counter)
+        self.group_sizes[SIZE].update(dict.fromkeys(SIZE_NAMES, 0))  # which fixes their order
 
     def __repr__(self) -> str:
         return f"<Report {self.systems}>"
@@ -125,23 +126,21 @@ class Report:
 
     def add(self, sentence: SentenceScore) -> None:
         band = sum(sentence.gold_nodes > limit for limit in SIZE_BANDS)
-        self.sizes[band] += 1
-        group = None
-        if key := self.scorer.group_by:
-            group = SIZE_NAMES[band] if key == "size" else sentence.group or "(none)"
-            self.groups[group] += 1
+        groups = {self.scorer.group_by or SIZE: sentence.group or "(none)", SIZE: SIZE_NAMES[band]}
+        for key, value in groups.items():
+            self.group_sizes[key][value] += 1
         self.gold_has_wiki |= sentence.gold_has_wiki
         for system, score in zip(self.systems, sentence.systems, strict=False):
-            system.add(score, band, group)
+            system.add(score, groups)
         if self.oracle:
             parsed = [score for score in sentence.systems if not score.is_ensembled]
             best = max(parsed or sentence.systems, key=lambda score: score.smatch.f1)
-            self.systems[-1].add(best, band, group)
+            self.systems[-1].add(best, groups)
 
     def finish(self) -> None:
-        if self.scorer.group_by == "size":
-            self.groups = Counter({SIZE_NAMES[band]: n for band, n in sorted(self.sizes.items())})
-        for metric in self.resampled if self.sizes else ():
+        for system in self.systems:
+            system.groups = system.tallies.get(self.scorer.group_by or "", {})
+        for metric in self.resampled if self.systems[0].graphs else ():
             from amrtool.metrics.bootstrap import intervals
 
             counts = [system.per_graph[metric] for system in self.systems]

@@ -8,13 +8,12 @@ from amrtool.corpus.graph import Graph
 from amrtool.corpus.group import Group
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.record import Record
-from amrtool.corpus.syntax import GraphError
 from amrtool.errors import AmrToolError
+from amrtool.metrics.comparison import Comparison
 from amrtool.metrics.conventions import Conventions, has_wiki
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.mistakes import Mistakes
-from amrtool.metrics.solver import Aligner
-from amrtool.metrics.subscores import SUBSCORES, Bag
+from amrtool.metrics.subscores import SUBSCORES, Bag, subscore
 from amrtool.metrics.triples import EMPTY, Triples, triples_of
 
 SMATCH = "smatch"
@@ -83,16 +82,15 @@ class Scorer:
     def __call__(self, group: Group) -> SentenceScore:
         assert group.gold
         about = group.gold.number, group.gold.id, group.gold.sentence or group.sentence
-        try:
-            gold = self.conventions.normalize(group.gold.graph())
-        except GraphError as error:
-            return SentenceScore(*about, 0, False, [], group.gold.describe(error))
+        if group.gold.error:
+            return SentenceScore(*about, 0, False, [], group.gold.problem)
+        gold = self.conventions.normalize(group.gold.graph())
         gold_views = self._views(None if group.gold.is_placeholder else gold)
-        known: dict[str, GraphScore] = {}
+        known: dict[str, GraphScore] = {}  # systems often write the same graph
         systems = []
         for given in group.candidates:
             record = None if given is None or given.is_placeholder else given
-            text = record.text[record.start :] if record and not self.checker.waived(record) else ""
+            text = record.graph_text if record and not self.checker.waived(record) else ""
             score = known.get(text) or self._score(record, group.gold, gold, gold_views)
             if text and not score.problem:
                 known[text] = score
@@ -102,60 +100,49 @@ class Scorer:
         value = group.gold.metadata.get(self.group_by) if self.group_by else None
         return SentenceScore(*about, len(gold.concepts), has_wiki(gold), systems, group=value)
 
-    def _views(self, graph: Graph | None) -> list[Triples | Bag]:
+    def _views(self, graph: Graph | None) -> tuple[Triples, list[Triples | Bag]]:
+        """Return a graph's triples, and what each subscore counts of them."""
         triples = triples_of(graph, self.conventions.root_concept) if graph else EMPTY
-        return [triples, *(SUBSCORES[name](triples) for name in self.subscores)]
+        return triples, [SUBSCORES[name](triples) for name in self.subscores]
+
+    def _status(self, record: Record | None) -> Status:
+        if record is None or record.error:
+            return "unreadable" if record else "missing"
+        return "valid" if self.checker.is_valid(record.graph(), record) else "invalid"
 
     def _score(
-        self, record: Record | None, gold_record: Record, gold: Graph, wanted: list[Triples | Bag]
+        self,
+        record: Record | None,
+        gold_record: Record,
+        gold: Graph,
+        gold_views: tuple[Triples, list[Triples | Bag]],
     ) -> GraphScore:
-        graph, problem = None, None
-        status: Status = "missing"
-        if record:
-            try:
-                graph = record.graph()
-                status = "valid" if self.checker.is_valid(graph, record) else "invalid"
-                graph = self.conventions.normalize(graph)
-            except GraphError as error:
-                status, problem = "unreadable", record.describe(error)
-
-        counts, unproven, alignment, slack, mistakes = {}, [], {}, 0, None
-        for metric, mine, theirs in zip(self.metrics, self._views(graph), wanted, strict=False):
-            if isinstance(mine, Triples) and isinstance(theirs, Triples):
-                aligner = Aligner()
-                found = aligner.align(aligner.encode(mine), aligner.encode(theirs))
-                counts[metric] = Counts(found.matched, len(mine.items), len(theirs.items))
-                unproven += [metric] * (not found.proven)
-                if metric == SMATCH:
-                    slack = found.bound - found.matched
-                    mistakes = Mistakes.of(mine, theirs, found.mapping) if self.errors else None
-                if graph and self.alignments and metric == SMATCH:
-                    pairs = zip(graph.variables, found.mapping, strict=True)
-                    alignment = {name: gold.variables[node] for name, node in pairs if node >= 0}
-            elif not isinstance(mine, Triples) and not isinstance(theirs, Triples):
-                counts[metric] = Counts((mine & theirs).total(), mine.total(), theirs.total())
+        graph = self.conventions.graph_of(record)
+        triples, views = self._views(graph)
+        found = Comparison(triples, gold_views[0])
+        results = {SMATCH: (found.counts, found.is_proven)}
+        results |= zip(self.subscores, map(subscore, views, gold_views[1]), strict=True)
         for metric, measure in self.soft.items():
-            counts[metric], proven = measure(graph, None if gold_record.is_placeholder else gold)
-            unproven += [metric] * (not proven)
-
-        if self.conventions.solver == "official":
-            official = self._official(record, graph, gold_record, gold)
-            if record and graph and not official.predicted:
-                status = "unreadable"
-                problem = f"{record.place()}: the smatch package cannot read this graph"
-            counts[SMATCH], slack = official, 0
-            unproven += [SMATCH] * (official.predicted > 0 and SMATCH not in unproven)
-        wiki = graph is not None and has_wiki(graph)
-        return GraphScore(
-            counts,
-            status,
-            tuple(unproven),
-            problem,
-            wiki,
-            alignment,
-            slack=slack,
-            mistakes=mistakes,
+            results[metric] = measure(graph, None if gold_record.is_placeholder else gold)
+        score = GraphScore(
+            counts={metric: counts for metric, (counts, _) in results.items()},
+            status=self._status(record),
+            unproven=tuple(metric for metric, (_, proven) in results.items() if not proven),
+            problem=record.problem if record else None,
+            has_wiki=graph is not None and has_wiki(graph),
+            alignment=found.variables(graph, gold) if graph and self.alignments else {},
+            slack=found.bound - int(found.counts.matched),
+            mistakes=Mistakes.of(found) if self.errors else None,
         )
+        if self.conventions.solver != "official":
+            return score
+        score.counts[SMATCH] = official = self._official(record, graph, gold_record, gold)
+        if official.predicted:
+            return score._replace(slack=0, unproven=tuple({*score.unproven, SMATCH}))
+        if record and graph:
+            problem = f"{record.place()}: the smatch package cannot read this graph"
+            return score._replace(slack=0, status="unreadable", problem=problem)
+        return score
 
     def _official(
         self, record: Record | None, graph: Graph | None, gold_record: Record, gold: Graph
@@ -164,7 +151,7 @@ class Scorer:
 
         def text_of(record: Record, graph: Graph) -> str:
             as_written = self.conventions == Conventions("official")
-            return record.text[record.start :] if as_written else format_graph(graph, None)
+            return record.graph_text if as_written else format_graph(graph, None)
 
         gold_text = text_of(gold_record, gold)
         if record and graph:
@@ -176,7 +163,6 @@ class Scorer:
 
 
 def gold_graph(record: Record) -> Graph:
-    try:
-        return record.graph()
-    except GraphError as error:
-        raise AmrToolError(f"{record.describe(error)} (gold must be readable)") from None
+    if record.error:
+        raise AmrToolError(f"{record.problem} (gold must be readable)")
+    return record.graph()

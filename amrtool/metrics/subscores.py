@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 from amrtool.corpus.graph import SENSE
+from amrtool.metrics.comparison import Comparison
+from amrtool.metrics.counts import Counts
 from amrtool.metrics.triples import INSTANCE, Label, Triple, Triples
 
 # A view is either triples, which are aligned as in Smatch, or a bag of labels, which is not.
@@ -57,6 +59,15 @@ def _reentrancies(triples: Triples) -> Triples:
 def _srl(triples: Triples) -> Triples:
     edges = [(s, label, t) for s, label, t in triples.items if label.relation.startswith(":arg")]
     return _with_concepts(triples, edges)
+
+
+def subscore(predicted: Triples | Bag, gold: Triples | Bag) -> tuple[Counts, bool]:
+    """Return the counts of two views of one kind, and whether they are proven best."""
+    if isinstance(predicted, Triples) and isinstance(gold, Triples):
+        found = Comparison(predicted, gold)
+        return found.counts, found.is_proven
+    assert isinstance(predicted, Counter) and isinstance(gold, Counter)
+    return Counts((predicted & gold).total(), predicted.total(), gold.total()), True
 
 
 SUBSCORES: dict[str, Callable[[Triples], Triples | Bag]] = {

@@ -62,11 +62,3 @@ def triples_of(graph: Graph, root_concept: bool = False) -> Triples:
     items.append((0, root, 0))
     items += dict.fromkeys(edge_triples(graph))
     return Triples(len(graph.concepts), items)
-
-
-def overlay(
-    given: Triples, wanted: Triples, mapping: list[int]
-) -> tuple[dict[Triple, Triple], set[Triple]]:
-    """Return where a mapping takes each given triple, and the wanted triples that it hits."""
-    moved = {(s, label, t): (mapping[s], label, mapping[t]) for s, label, t in given.items}
-    return moved, set(wanted.items).intersection(moved.values())

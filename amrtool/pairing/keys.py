@@ -29,7 +29,7 @@ def most(answers: Iterable[object]) -> bool:
 
 def _words(record: Record) -> frozenset[str]:
     """Return a graph's lemmas and names, even if its syntax is broken; none for a failed parse."""
-    words = frozenset(map(lemma, _WORD.findall(composed(record.text[record.start :]).lower())))
+    words = frozenset(map(lemma, _WORD.findall(composed(record.graph_text).lower())))
     is_fallback = words == {"dog", "bark"} and "bark" not in (record.sentence or "")
     return frozenset() if is_fallback else words - {"amr-empty"}
 

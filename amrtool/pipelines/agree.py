@@ -10,16 +10,15 @@ from typing import NamedTuple
 from amrtool.corpus.files import Source
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.group import Group
-from amrtool.corpus.syntax import GraphError
 from amrtool.ensemble.panel import Candidate
 from amrtool.ensemble.vote.union import align_jointly
 from amrtool.errors import AmrToolError
+from amrtool.metrics.comparison import Comparison, Parts
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.counts import Counts
-from amrtool.metrics.differences import Unmatched
 from amrtool.metrics.picker import Picker
-from amrtool.metrics.solver import Aligner, align
-from amrtool.metrics.triples import Triple, edge_triples, triples_of
+from amrtool.metrics.solver import Aligner
+from amrtool.metrics.triples import Triple, edge_triples
 from amrtool.pairing import Pairing
 from amrtool.parallel import ordered_map
 from amrtool.pipelines.score import SmatchOptions
@@ -76,40 +75,32 @@ def run(sources: Sequence[Source], options: SmatchOptions) -> Agreement:
     return Agreement(pairing.names, dict(sorted(totals.items())), shared, disputes, signature)
 
 
-def _graphs(conventions: Conventions, group: Group) -> tuple[dict[int, Graph], list[str]]:
-    graphs, problems = {}, []
-    for annotator, record in enumerate(group.candidates):
-        if record and not record.is_placeholder:
-            try:
-                graphs[annotator] = conventions.normalize(record.graph())
-            except GraphError as error:
-                problems.append(record.describe(error))
-    return graphs, problems
+def _graphs(conventions: Conventions, group: Group) -> dict[int, Graph]:
+    graphs = enumerate(map(conventions.graph_of, group.candidates))
+    return {annotator: graph for annotator, graph in graphs if graph}
 
 
 def _compare(
     conventions: Conventions, group: Group
 ) -> tuple[str, dict[Pair, Counts], list[str], int]:
     """Return the id, each pair's counts, the unreadable records, and how many are unproven."""
-    graphs, problems = _graphs(conventions, group)
-    triples = {who: triples_of(graph, conventions.root_concept) for who, graph in graphs.items()}
-    pairs, unproven = {}, 0
-    for a, b in combinations(triples, 2):
-        found = align(triples[a], triples[b])
-        pairs[a, b] = Counts(found.matched, len(triples[a].items), len(triples[b].items))
-        unproven += not found.proven
-    return _name(group), pairs, problems, unproven
+    graphs, pairs, unproven = _graphs(conventions, group), {}, 0
+    for a, b in combinations(graphs, 2):
+        found = Comparison.of(graphs[a], graphs[b], conventions.root_concept)
+        pairs[a, b] = found.counts
+        unproven += not found.is_proven
+    return _name(group), pairs, [p for record in group.present if (p := record.problem)], unproven
 
 
 def _dispute(conventions: Conventions, group: Group) -> Dispute:
-    graphs, aligner = _graphs(conventions, group)[0], Aligner()
+    graphs, aligner = _graphs(conventions, group), Aligner()
     placements = align_jointly([(Candidate(graph, aligner), 1) for graph in graphs.values()])
     holders, words = defaultdict[Triple, list[int]](list), dict[Triple, str]()
     for (who, graph), (candidate, _, nodes) in zip(graphs.items(), placements, strict=True):
         size, items = len(nodes), candidate.triples.items
         triples = [items[size], *items[:size], *edge_triples(graph)]
-        everything = Unmatched(graph, True, [*range(size)], [*range(len(graph.edges))])
-        for (source, label, target), text in zip(triples, everything.each_in_words(), strict=True):
+        everything = Parts(graph, True, [*range(size)], [*range(len(graph.edges))])
+        for (source, label, target), text in zip(triples, everything.in_words(), strict=True):
             words.setdefault(triple := (nodes[source], label, nodes[target]), text)
             if who not in holders[triple]:
                 holders[triple].append(who)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from amrtool.corpus.files import Source, records_of
 from amrtool.corpus.record import Record
-from amrtool.corpus.syntax import GraphError
 from amrtool.errors import AmrToolError
 from amrtool.metrics.picture import Picture
 from amrtool.metrics.scoring import gold_graph
@@ -31,15 +30,14 @@ class Figure(NamedTuple):
 def run(sources: Sequence[Source], options: DrawOptions) -> Iterator[Figure]:
     checker, unseen = options.checker(), set(options.ids)
     for record, gold in _pairs(sources, options):
-        name = record.id or (gold and gold.id)
+        name = record.id or (gold or record).id
         if options.ids and name not in options.ids:
             continue
         unseen.discard(name)
-        sentence, wanted = record.sentence or (gold and gold.sentence), gold and gold_graph(gold)
-        try:
-            yield Figure(name, sentence, Picture(record, checker, wanted))
-        except GraphError as error:
-            yield Figure(name, sentence, None, record.describe(error))
+        sentence = record.sentence or (gold or record).sentence
+        wanted = gold_graph(gold) if gold else None
+        picture = None if record.error else Picture(record, checker, wanted)
+        yield Figure(name, sentence, picture, record.problem)
     if unseen:
         raise AmrToolError(f"no record has the id {min(unseen)}")
 

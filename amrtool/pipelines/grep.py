@@ -8,7 +8,6 @@ from typing import NamedTuple
 from amrtool.corpus.files import Source, records_of
 from amrtool.corpus.pattern import Match, Pattern
 from amrtool.corpus.record import Record
-from amrtool.corpus.syntax import GraphError
 from amrtool.errors import AmrToolError
 from amrtool.parallel import ordered_map
 from amrtool.pipelines.validation import require_between
@@ -41,11 +40,11 @@ def run(sources: Sequence[Source], options: GrepOptions) -> Iterator[Searched]:
 
 
 def _search(pattern: Pattern, record: Record) -> Searched:
+    if not pattern.may_be_in(record):
+        return Searched(record, None)
+    if record.error:
+        return Searched(record, None, record.problem)
     try:
-        return Searched(
-            record, pattern.search(record.graph()) if pattern.may_be_in(record) else None
-        )
-    except GraphError as error:
-        return Searched(record, None, record.describe(error))
+        return Searched(record, pattern.search(record.graph()))
     except AmrToolError as error:
         raise AmrToolError(f"{record.place()}: {error}") from None

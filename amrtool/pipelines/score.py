@@ -9,7 +9,6 @@ from typing import NamedTuple, NoReturn
 from amrtool.checks.checker import Checker
 from amrtool.choices import Metric, Profile, Reification, Solver
 from amrtool.corpus.files import Source
-from amrtool.corpus.syntax import GraphError
 from amrtool.errors import AmrToolError
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.differences import Worst
@@ -99,9 +98,11 @@ def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Itera
     with options.pairing(sources, gold) as pairing:
         rows, soft, vectors = options.rows(len(pairing)), dict[str, SoftMetric](), None
         if options.vectors:
-            from amrtool.pipelines.soft import readable_graphs, soft_metrics
+            from amrtool.pipelines.soft import soft_metrics
 
-            graphs = readable_graphs(map(pairing.__getitem__, rows), conventions)
+            groups = map(pairing.__getitem__, rows)
+            records = (record for group in groups for record in (group.gold, *group.candidates))
+            graphs = filter(None, map(conventions.graph_of, records))
             soft, vectors = soft_metrics(
                 options.soft_metrics, options.vectors, graphs, options.seed
             )
@@ -142,12 +143,7 @@ def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Itera
 
 
 def _refuse_gold(pairing: Pairing) -> NoReturn:
-    problems = []
-    for record in filter(None, (group.gold for group in pairing)):
-        try:
-            record.graph()
-        except GraphError as error:
-            problems.append(record.describe(error))
+    problems = [problem for group in pairing if group.gold and (problem := group.gold.problem)]
     raise AmrToolError(
         f"gold must be readable, and {count_of(len(problems), 'record')} cannot be read; mend "
         "them, or score the rest with --common",

@@ -3,12 +3,8 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 
 from amrtool.corpus.graph import Graph
-from amrtool.corpus.group import Group
-from amrtool.corpus.syntax import GraphError
-from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.scoring import SoftMetric
 from amrtool.metrics.soft.s2match import S2match
 from amrtool.metrics.soft.vectors import read_vectors
@@ -32,10 +28,3 @@ def soft_metrics(
 def _labels(graph: Graph) -> Iterator[str]:
     yield from graph.concepts
     yield from (label for edge in graph.edges for label in edge if isinstance(label, str))
-
-
-def readable_graphs(groups: Iterable[Group], conventions: Conventions) -> Iterator[Graph]:
-    for group in groups:
-        for record in filter(None, (group.gold, *group.candidates)):
-            with suppress(GraphError):
-                yield conventions.normalize(record.graph())

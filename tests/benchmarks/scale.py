@@ -33,7 +33,7 @@ def prepare(folder, size):
         with open(folder / f"{name}.amr", "w", encoding="utf-8") as file:
             for number, record in zip(range(size), cycle(records)):
                 file.write(f"# ::id s{number}\n# ::snt {number} {record.sentence}\n")
-                file.write(record.text[record.start :].rstrip() + "\n\n")
+                file.write(record.graph_text.rstrip() + "\n\n")
 
 
 def resident_kilobytes(pid):

@@ -99,7 +99,7 @@ def fuzz_repair(chance):
             once = how(record, CHECKER)
             assert how(once.record, CHECKER) == (once.record, [])
             assert bool(once.changes) == (once.record != record)
-        graph = CHECKER.check(once.record)[0]
+        graph = once.record.usable_graph
         assert CHECKER.is_valid(graph) if graph else record.text != text
 
 
@@ -135,9 +135,7 @@ def test_a_valid_graph_in_fences_and_prose_is_the_result():
             for g in texts[at : at + 2]
         ]
         records = [repair(record, CHECKER).record for record in read_string("".join(answers))]
-        assert [record.text[record.start :].strip() for record in records] == texts[at : at + 2], (
-            answers
-        )
+        assert [record.graph_text.strip() for record in records] == texts[at : at + 2], answers
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_a_chat_answer_gives_its_graph_and_other_fields_become_metadata():
         for n, answer in enumerate(answers)
     ]  # fmt: skip
     records = read_string(formatted("".join(json.dumps(row) + "\n" for row in rows), "--to=line"))
-    assert [(r.id, r.sentence, r.text[r.start :].strip()) for r in records] == [
+    assert [(r.id, r.sentence, r.graph_text.strip()) for r in records] == [
         ("0", "A b", GRAPH),
         ("1", "A b", "None"),
         ("2", "A b", "None"),

@@ -242,7 +242,7 @@ def test_a_stated_number_of_systems_must_fit_the_graphs():
 @pytest.mark.parametrize("name", ["amreager", "camr", "jamr"])
 def test_the_weakest_parsers_pair_in_order_and_not_after_a_skip(name):
     gold, parsed = (
-        [record.text[record.start :].strip() + "\n\n" for record in read(path)]
+        [record.graph_text.strip() + "\n\n" for record in read(path)]
         for path in (*data("old-parsers/dev-gold*"), *data(f"old-parsers/dev-{name}*"))
     )
 

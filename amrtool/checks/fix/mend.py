@@ -15,7 +15,6 @@ from amrtool.checks.view import View
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.prose import intact_graph
 from amrtool.corpus.record import Record
-from amrtool.corpus.syntax import GraphError
 
 _CAREFUL_ROUNDS = 12  # after these, only the remedy that is sure to end the faults
 # Each of these is cured before the next and before any other, whose remedy it would mislead.
@@ -42,12 +41,9 @@ def repair(record: Record, checker: Checker, spared: Container[str] = ()) -> Men
 
 def _readable(record: Record, may_guess: bool) -> Mended:
     """Return a record with its syntax restored, or else as it is."""
-    try:
-        record.graph()
+    if not (error := record.error):
         return Mended(record, [])
-    except GraphError as found:
-        error = found
-    text = record.text[record.start :]
+    text = record.graph_text
     straight = straightened(text).strip()
     graph = None if error.rule == "limit" else intact_graph(straight)
     if graph == straight:
@@ -80,10 +76,9 @@ def _mend(record: Record, checker: Checker, spared: Container[str], may_guess: b
     waived = checker.waived(record)
     mended, changes = _readable(record, may_guess)
     for done in count():
-        try:
-            graph = mended.graph()
-        except GraphError:  # unreadable, or a fix took it past a limit
+        if mended.error:  # unreadable, or a fix took it past a limit
             return Mended(record, [])
+        graph = mended.graph()
         view = View(graph, dialect=checker.dialect)
         faults = [fault for fault in checker.faults(graph) if fault.rule.name not in waived]
         errors = [f for f in faults if f.rule.severity == ERROR and f.rule.name not in spared]
@@ -97,7 +92,7 @@ def _mend(record: Record, checker: Checker, spared: Container[str], may_guess: b
         if edited == mended:  # nothing is left that a remedy cures
             break
         told = [f._replace(message=f"{f.message} ({_tell(view, edits)})") for f, edits in plan]
-        changes += locate(mended, graph, told)
+        changes += locate(mended, told)
         mended = edited
     return Mended(mended, changes)
 

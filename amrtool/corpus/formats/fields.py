@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -105,7 +106,7 @@ def records_from(rows: Iterator[Row], keys: Keys, name: str) -> Iterator[Record]
     known = (lowered[key] for key in SENTENCE_KEYS if lowered.get(key, graph) != graph)
     keys = Keys(graph, keys.sentence or next(known, None), keys.id or lowered.get("id"))
     for number, (line, fields) in enumerate(chain(first, rows), start=1):
-        yield _record(fields, keys)._replace(file=name, number=number, line=line)
+        yield replace(_record(fields, keys), file=name, number=number, line=line)
 
 
 def _graph_key(rows: list[Row], name: str) -> str:

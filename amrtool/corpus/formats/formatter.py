@@ -13,9 +13,8 @@ from amrtool.corpus.graph import Edge, Graph
 from amrtool.corpus.layout import format_graph, name_variables
 from amrtool.corpus.record import Record, joined_sentences, read_fields, without_fields
 from amrtool.corpus.support import rename_in_support
-from amrtool.corpus.syntax import ALIGNMENT, COMMENT, STRING, GraphError, steps
+from amrtool.corpus.syntax import COMMENT, STRING
 
-_ALIGNMENT = re.compile(ALIGNMENT)
 _ALIGNMENT_KEYS = ("alignments", "node", "edge", "root")
 
 
@@ -35,12 +34,11 @@ class Formatter:
     keys: Keys
 
     def __call__(self, record: Record) -> Formatted:
-        head, body = joined_sentences(record.text[: record.start]), record.text[record.start :]
-        try:
-            graph, problem = record.graph(), None
-        except GraphError as error:
-            text, problem = body.rstrip(), record.describe(error)
+        head, body = joined_sentences(record.text[: record.start]), record.graph_text
+        if problem := record.problem:
+            text = body.rstrip()
         else:
+            graph = record.graph()
             if "#" in body:  # a new layout has no place for these but above the graph
                 found = re.findall(f"{STRING}|({COMMENT})", body)
                 head = "\n".join([head.rstrip(), *filter(None, found)])
@@ -113,21 +111,12 @@ def _without(graph: Graph, attributes: set[int]) -> Graph:
 
 def _with_alignments(graph: Graph, record: Record) -> Graph:
     """Return a graph for writing only, whose labels carry the record's alignment marks."""
-
-    def mark(step: re.Match[str], group: int) -> str:
-        found = _ALIGNMENT.match(record.text, step.end(group))
-        return found[0] if found else ""
-
-    parts = steps(record.text, record.start)
-    concepts = [
-        c + mark(parts[i + 1], 3) for c, i in zip(graph.concepts, graph.openers, strict=True)
-    ]
+    at = record.positions()
+    concepts = [c + at.alignment(at.concept(node)) for node, c in enumerate(graph.concepts)]
     branches: list[Edge] = []
     for index, (parent, role, target) in enumerate(graph.branches):
-        step = parts[index + 1]
         if not graph.opens(index):
-            target = (graph.variables[target] if isinstance(target, int) else target) + mark(
-                step, 3
-            )
-        branches.append((parent, role + mark(step, 1), target))
+            name = graph.variables[target] if isinstance(target, int) else target
+            target = name + at.alignment(at.label(index))
+        branches.append((parent, role + at.alignment(at.role(index)), target))
     return Graph(graph.variables, concepts, branches, graph.openers)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from amrtool.corpus.formats.fields import lines_of
 from amrtool.corpus.record import Record
@@ -15,7 +16,7 @@ def umr_records(blocks: Iterable[str], name: str) -> Iterator[Record]:
     for number, (line, head, graph) in enumerate(_sentences(blocks), start=1):
         record = Record.of(_metadata(head), graph.strip() or "None")
         first_line = line - record.text.count("\n", 0, record.start)
-        yield record._replace(file=name, number=number, line=first_line)
+        yield replace(record, file=name, number=number, line=first_line)
 
 
 def _sentences(blocks: Iterable[str]) -> Iterator[tuple[int, str, str]]:

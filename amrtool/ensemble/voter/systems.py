@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 
 def _habits(record: Record) -> set[str]:
     """Return a graph's roles, the shape of its variables, and its indentation."""
-    graph = record.text[record.start :]
+    graph = record.graph_text
     variables = {re.sub(r"\d+", "0", name) for name in re.findall(r"\(\s*(\w+)\s*/", graph)}
     shape = "one" if len({name[0] for name in variables}) == 1 else "many"
     indent = re.findall(r"\n(\s*):", graph)[:1]

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from amrtool.corpus.group import Group
 from amrtool.corpus.record import Record
 from amrtool.corpus.sentences import plain_sentence
-from amrtool.corpus.syntax import GraphError
 from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.vote.result import count_votes
 from amrtool.ensemble.voter.features import SENTENCE_COLUMNS, Describer
@@ -67,13 +66,9 @@ class _Labeller:
     def __call__(self, group: Group) -> _Example | str:
         """Return an example, or why there is none."""
         assert group.gold
-        try:
-            gold = group.gold.graph()
-        except GraphError as error:
-            return group.gold.describe(error)
-        panel = self.merger.panel(group)
-        if not panel.candidates or group.gold.is_placeholder:
-            return f"{group.gold.place()}: no usable prediction or gold"
+        gold, panel = group.gold.usable_graph, self.merger.panel(group)
+        if not (gold and panel.candidates):
+            return group.gold.problem or f"{group.gold.place()}: no usable prediction or gold"
         count = count_votes(panel)
         tally, aligner, wanted = count.tally, Aligner(), triples_of(gold)
         union = Triples(len(tally.concepts), list(tally.by_triple))
@@ -153,11 +148,10 @@ class _Data:
 def _corpus_keys(corpus: Iterable[Record], sentences: dict[str, int]) -> Iterator[str]:
     """Gold of a training sentence would give its answers away."""
     for record in corpus:
-        if plain_sentence(record.sentence or record.text) not in sentences:
-            try:
-                yield from gold_keys(record.graph(), record.sentence)
-            except GraphError as error:
-                _log.warning(f"{record.describe(error)} (left out)")
+        if record.error:
+            _log.warning(f"{record.problem} (left out)")
+        elif plain_sentence(record.sentence or record.text) not in sentences:
+            yield from gold_keys(record.graph(), record.sentence)
 
 
 def _sigmoid(odds: Any) -> Any:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from amrtool.checks.checker import Checker
 from amrtool.corpus.group import Group
-from amrtool.corpus.syntax import GraphError
 from amrtool.ensemble.panel import Panel
 from amrtool.errors import AmrToolError
 from amrtool.models.ensembler_input import fitting, voted
@@ -23,12 +22,11 @@ def examples_of(groups: Iterable[Group], model: Model) -> list[Example]:
     examples, left_out = [], Counter[str]()
     for group in groups:
         assert group.gold
-        try:
-            graph = linearizer.graph(group.gold.graph())
-        except GraphError as error:
-            _log.warning(group.gold.describe(error))
+        if group.gold.error:
+            _log.warning(group.gold.problem)
             left_out["unreadable"] += 1
             continue
+        graph = linearizer.graph(group.gold.graph())
         sentence = linearizer.sentence(group.gold.sentence or group.sentence)
         example = Example(sentence, graph)
         if group.gold.is_placeholder:

@@ -63,7 +63,7 @@ class Folds:
         sentences = [record.sentence or "" for record in gold]
         self.splits = {r: split(sentences, folds, recipe.seed, r) for r in range(1, rounds + 1)}
         # More rounds can be added later, since no round depends on another.
-        data = fingerprint((r.id, r.sentence, r.text[r.start :].split()) for r in gold)
+        data = fingerprint((r.id, r.sentence, r.graph_text.split()) for r in gold)
         settings = {"data": data, "folds": folds, "beams": beams, "keep_invalid": keep_invalid}
         settings |= {"ignore": checker.lifted_errors(), **recipe._asdict()}
         stored = claim(work, "folds.json", settings, constrained=constrained)
