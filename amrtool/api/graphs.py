@@ -90,7 +90,7 @@ def select_one(
 
 def repair(graph: GraphLike, *, ignore: Sequence[str] = (), dialect: Dialect = STANDARD) -> Record:
     """Make a graph valid, as `check --fix --unsafe-fixes` does. That may drop parts of it."""
-    record = mend.repair(record_of(graph), _checker(ignore, dialect)).record
+    record = mend.repair_record(record_of(graph), _checker(ignore, dialect)).record
     if record.error:
         raise AmrToolError(f"{record.problem} (no graph can be made of this)")
     return record

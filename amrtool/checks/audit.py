@@ -56,12 +56,12 @@ class Auditor:
         findings = self.checker.check(record)
         changes: list[Finding] = []
         if self.fixes and findings:
-            from amrtool.checks.fix.mend import fix, repair
+            from amrtool.checks.fix.mend import fix_record, repair_record
 
             if self.unsafe:
-                record, changes = repair(record, self.checker, spared)
+                record, changes = repair_record(record, self.checker, spared)
             else:
-                record, changes = fix(record, self.checker)
+                record, changes = fix_record(record, self.checker)
             if changes:
                 findings = self.checker.check(record)
         shape = Shape.of(record.graph()) if self.measure and not record.error else None

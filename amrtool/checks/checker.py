@@ -1,6 +1,6 @@
 """Run a chosen set of rules over graphs and records."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -155,10 +155,9 @@ class Checker:
                     faults.append(Fault(rule, str(message), source, edges))
         return faults
 
-    def is_valid(self, graph: Graph, record: Record | None = None) -> bool:
-        """Whether a graph breaks no error rule, other than those that its record waives."""
-        errors = {fault.rule.name for fault in self.faults(graph) if fault.rule.severity == ERROR}
-        return not errors or (record is not None and errors <= self.waived(record))
+    def is_valid(self, graph: Graph, waived: Container[str] = ()) -> bool:
+        """Whether a graph breaks no error rule, other than the `waived` ones."""
+        return all(f.rule.severity != ERROR or f.rule.name in waived for f in self.faults(graph))
 
     def waived(self, record: Record) -> set[str]:
         if WAIVER not in record.text or self.profile == "paper":

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from amrtool.checks.checker import WAIVER, Checker
-from amrtool.checks.fix.mend import repair
+from amrtool.checks.fix.mend import repair_record, restore_syntax
+from amrtool.checks.fix.repair import repair
 from amrtool.choices import BASELINES, MergeMethod
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.group import Group
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.record import PLACEHOLDER, Record
 from amrtool.corpus.support import format_support
-from amrtool.corpus.syntax import MAX_BYTES, MAX_DEPTH, GraphError
+from amrtool.corpus.syntax import MAX_BYTES, MAX_DEPTH
 from amrtool.ensemble.graphene import graphene
 from amrtool.ensemble.heading import heading
 from amrtool.ensemble.outcome import BELOW_AGREEMENT, DOUBTED, Outcome, show_agreement
@@ -50,7 +51,8 @@ class Merger:
         panel = Panel(group, self.checker, self.electorate)
         if not panel.candidates:
             restored = [
-                record and repair(record, self.checker).record for record in group.candidates
+                restore_syntax(record, may_guess=True).record if record else None
+                for record in group.candidates
             ]
             problems, panel = panel.problems, Panel(Group(restored), self.checker, self.electorate)
             panel.problems, panel.restored = problems, bool(panel.candidates)
@@ -64,11 +66,13 @@ class Merger:
         voted = count.decode(self.voter.mixed(panel, count.tally, learnt))
         return voted._replace(chances=learnt)
 
-    def valid_graph(self, panel: Panel, graph: Graph) -> Graph:
-        try:
-            return self._made_valid(panel, graph, format_graph(graph, None))[0]
-        except GraphError:
-            return panel.candidates[panel.ranking[0]].graph
+    def repaired(self, panel: Panel, graph: Graph) -> tuple[Graph, list[str]]:
+        """Return a valid graph, and the rules for which it had to be repaired."""
+        rules = ["syntax"] if panel.restored else []
+        if self.method not in BASELINES and not self.checker.is_valid(graph, panel.waived):
+            graph, broken = repair(graph, self.checker, panel.waived)
+            rules += broken
+        return graph, list(dict.fromkeys(rules))
 
     def placeholder(self, panel: Panel) -> Outcome:
         if self.min_agreement or self.min_confidence:
@@ -83,12 +87,14 @@ class Merger:
         """Make a merged graph valid, and a record with the metadata that still holds."""
         best = panel.ranking[0]
         source = panel.records[best] if graph is panel.candidates[best].graph else None
-        text = source.graph_text.rstrip() if source else format_graph(graph)
-        try:
-            graph, text, cured = self._made_valid(panel, graph, text)
-        except GraphError:  # the merged graph is past a limit that each candidate keeps
-            if source:
-                raise
+        graph, cured = self.repaired(panel, graph)
+        if source and graph is not panel.candidates[best].graph:  # keep the candidate's layout
+            waiving = Record.of({WAIVER: " ".join(panel.waived)}, source.graph_text)
+            text = repair_record(waiving, self.checker).record.graph_text.rstrip()
+        else:
+            text = source.graph_text.rstrip() if source else format_graph(graph)
+        may_pass_limit = len(graph.concepts) > MAX_DEPTH or len(text) > MAX_BYTES // 4
+        if may_pass_limit and not source and Record(text, 0).error:
             return self.finish(panel, panel.candidates[best].graph, "best candidate")
 
         events = [f"repaired for {rule}" for rule in cured]
@@ -115,19 +121,6 @@ class Merger:
             own["support"] = format_support(graph, voted.support(graph))
         comments = heading(list(panel.records.values()), own, bool(source) and not cured)
         return Outcome.of(panel, Record.under(comments, text), events)
-
-    def _made_valid(self, panel: Panel, graph: Graph, text: str) -> tuple[Graph, str, list[str]]:
-        """Return the graph as repaired, its text, and the rules that were cured."""
-        record, cured = Record.of({WAIVER: " ".join(panel.waived)}, text), []
-        if panel.restored:
-            cured.append("syntax")
-        if self.method not in BASELINES and not self.checker.is_valid(graph, record):
-            record, changes = repair(record, self.checker)
-            cured += [change.rule for change in changes]
-            graph = record.graph()
-        elif len(graph.concepts) > MAX_DEPTH or len(text) > MAX_BYTES // 4:
-            record.graph()
-        return graph, record.graph_text.rstrip(), list(dict.fromkeys(cured))
 
     def _waivers(self, panel: Panel, graph: Graph) -> str:
         """Keep the candidates' waivers, but not those that the merged graph has no use for."""

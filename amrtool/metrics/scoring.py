@@ -108,7 +108,11 @@ class Scorer:
     def _status(self, record: Record | None) -> Status:
         if record is None or record.error:
             return "unreadable" if record else "missing"
-        return "valid" if self.checker.is_valid(record.graph(), record) else "invalid"
+        return (
+            "valid"
+            if self.checker.is_valid(record.graph(), self.checker.waived(record))
+            else "invalid"
+        )
 
     def _score(
         self,

@@ -4,7 +4,9 @@ import pytest
 
 import amrtool
 from amrtool.checks.checker import Checker
-from amrtool.checks.fix.mend import fix, repair
+from amrtool.checks.fix.mend import fix_record as fix
+from amrtool.checks.fix.mend import repair_record as repair
+from amrtool.checks.fix.repair import repair as repair_graph
 from amrtool.checks.fix.syntax import restore
 from amrtool.corpus.files import read, read_string
 from amrtool.corpus.layout import format_graph
@@ -161,3 +163,14 @@ def test_a_fix_never_takes_a_graph_past_a_limit():
     deep = " :mod ".join(f"(n{n} / c" for n in range(500)) + ' :name "Ida"' + ")" * 500
     assert mended(fix, deep) == deep
     assert mended(repair, deep) == deep.replace(' :name "Ida"', "")
+
+
+def test_a_graph_is_repaired_as_its_text_is():
+    chance = random.Random(0)
+    for _ in range(1500):
+        graph = random_graph(chance, chance.randint(1, 12), UNRULY, extras=chance.choice([0.4, 1]))
+        (record,) = read_string(format_graph(graph))
+        repaired, rules = repair_graph(record.graph(), CHECKER)
+        edited, changes = repair(record, CHECKER)
+        assert format_graph(repaired) == format_graph(edited.graph())
+        assert rules == [change.rule for change in changes]

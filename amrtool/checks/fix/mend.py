@@ -1,4 +1,4 @@
-"""Mend a record: safely, or until it is valid."""
+"""Fix or repair a record, changing only the text that is at fault."""
 
 import re
 from collections.abc import Container
@@ -6,19 +6,14 @@ from itertools import count
 from typing import NamedTuple
 
 from amrtool.checks.checker import Checker, Finding, finding_at, locate
-from amrtool.checks.fix.edits import DROP, Edit, apply_edits
-from amrtool.checks.fix.safe import SAFE_FIXES, Remedy, straightened
+from amrtool.checks.fix.edits import DROP, Edit, edit_text
+from amrtool.checks.fix.repair import plan_round
+from amrtool.checks.fix.safe import straightened
 from amrtool.checks.fix.syntax import restore
-from amrtool.checks.fix.unsafe import REMEDIES, give_up
-from amrtool.checks.rule import ERROR, Fault
-from amrtool.checks.view import View
+from amrtool.corpus.graph import Graph
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.prose import intact_graph
 from amrtool.corpus.record import Record
-
-_CAREFUL_ROUNDS = 12  # after these, only the remedy that is sure to end the faults
-# Each of these is cured before the next and before any other, whose remedy it would mislead.
-_FIRST = ("invisible-character", "curly-quotes", "duplicate-triple", "malformed-role")
 
 
 class Mended(NamedTuple):
@@ -28,18 +23,18 @@ class Mended(NamedTuple):
     changes: list[Finding]
 
 
-def fix(record: Record, checker: Checker) -> Mended:
+def fix_record(record: Record, checker: Checker) -> Mended:
     """Make the changes that keep the meaning, touching only the text concerned."""
     return _mend(record, checker, spared=checker.rules, may_guess=False)
 
 
-def repair(record: Record, checker: Checker, spared: Container[str] = ()) -> Mended:
+def repair_record(record: Record, checker: Checker, spared: Container[str] = ()) -> Mended:
     """Make a record valid with the least loss, but guess no cure for the `spared` rules. A record
     that holds no graph at all stays as it is."""
     return _mend(record, checker, spared, may_guess=True)
 
 
-def _readable(record: Record, may_guess: bool) -> Mended:
+def restore_syntax(record: Record, may_guess: bool) -> Mended:
     """Return a record with its syntax restored, or else as it is."""
     if not (error := record.error):
         return Mended(record, [])
@@ -74,55 +69,20 @@ def _losses(before: str, after: str) -> str:
 
 def _mend(record: Record, checker: Checker, spared: Container[str], may_guess: bool) -> Mended:
     waived = checker.waived(record)
-    mended, changes = _readable(record, may_guess)
+    mended, changes = restore_syntax(record, may_guess)
     for done in count():
         if mended.error:  # unreadable, or a fix took it past a limit
             return Mended(record, [])
-        graph = mended.graph()
-        view = View(graph, dialect=checker.dialect)
-        faults = [fault for fault in checker.faults(graph) if fault.rule.name not in waived]
-        errors = [f for f in faults if f.rule.severity == ERROR and f.rule.name not in spared]
-        if done < _CAREFUL_ROUNDS or not errors:
-            plan = _plan(view, faults, _safe_fix) or _plan(view, errors, _remedy)
-        else:
-            plan = _plan(view, errors, give_up)
-        edited = (
-            apply_edits(mended, [edit for _, edits in plan for edit in edits]) if plan else mended
-        )
-        if edited == mended:  # nothing is left that a remedy cures
+        if not (plan := plan_round(mended.graph(), checker, waived, spared, done)):
             break
-        told = [f._replace(message=f"{f.message} ({_tell(view, edits)})") for f, edits in plan]
+        told = [f._replace(message=f"{f.message} ({_tell(mended.graph(), e)})") for f, e in plan]
         changes += locate(mended, told)
-        mended = edited
+        mended = edit_text(mended, [edit for _, edits in plan for edit in edits])
     return Mended(mended, changes)
 
 
-def _safe_fix(view: View, fault: Fault) -> list[Edit]:
-    return SAFE_FIXES[fault.rule.name][0](view, fault) if fault.rule.name in SAFE_FIXES else []
-
-
-def _remedy(view: View, fault: Fault) -> list[Edit]:
-    edits = REMEDIES[fault.rule.name](view, fault) if fault.rule.name in REMEDIES else []
-    return edits or give_up(view, fault)
-
-
-def _plan(view: View, faults: list[Fault], remedy: Remedy) -> list[tuple[Fault, list[Edit]]]:
-    """Take the cures that do not get in each other's way. The rest wait for the next round."""
-    plan, edited = [], set[int]()
-    for turn in (*([f for f in faults if f.rule.name == name] for name in _FIRST), faults):
-        for fault in turn:
-            if turn is not faults or edited.isdisjoint(fault.edges):
-                edits = remedy(view, fault)
-                if edits and edited.isdisjoint(branches := {edit.branch for edit in edits}):
-                    plan.append((fault, edits))
-                    edited |= branches
-        if plan:
-            break
-    return plan
-
-
-def _tell(view: View, edits: list[Edit]) -> str:
+def _tell(graph: Graph, edits: list[Edit]) -> str:
     """Every loss is named. Of the other changes, a few are enough."""
     written = [f"wrote {edit.text}" for edit in edits if edit.part != DROP]
-    dropped = [f"dropped {view.graph.show(edit.branch)}" for edit in edits if edit.part == DROP]
+    dropped = [f"dropped {graph.show(edit.branch)}" for edit in edits if edit.part == DROP]
     return ", ".join([*dropped, *written[:3], *(["..."] if len(written) > 3 else [])])

@@ -71,7 +71,7 @@ class _Trier:
         merged = []
         for blend in self.blends:
             voted = count.decode(blend.mixed(plain, learnt))._replace(chances=learnt)
-            graph = self.merger.valid_graph(panel, voted.graph)
+            graph = self.merger.repaired(panel, voted.graph)[0]
             candidate, support = panel.candidate(graph), voted.support(graph)
             own = signs(panel, candidate, support.nodes + support.edges)
             merged.append(_Trial(counts(candidate), own))

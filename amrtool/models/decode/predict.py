@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from amrtool.checks.checker import Checker
-from amrtool.checks.fix.mend import repair
+from amrtool.checks.fix.repair import repair
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.record import PLACEHOLDER, Record
 from amrtool.corpus.sentences import Sentence
@@ -77,10 +77,10 @@ class Predictor(NamedTuple):
         for rank, hypothesis in enumerate(ranked[: self.n_best], start=1):
             graph, restored, valid = reader(hypothesis)
             assert graph
-            record, cured = Record.of({}, format_graph(graph)), ["syntax"] if restored else []
+            cured = ["syntax"] if restored else []
             if not valid and not self.keep_invalid:
-                record, changes = repair(record, self.checker)
-                cured += [change.rule for change in changes]
+                graph, rules = repair(graph, self.checker)
+                cured += rules
             passed_over = rank == 1 and hypothesis is not readable[0]
             metadata = sentence.metadata | {
                 "perplexity": f"{hypothesis.perplexity:.6f}",
@@ -94,7 +94,7 @@ class Predictor(NamedTuple):
                 events.append("repaired")
             if passed_over:
                 events.append("from a less likely but valid hypothesis")
-            yield Outcome(Record.of(metadata, record.text.rstrip()), [], events)
+            yield Outcome(Record.of(metadata, format_graph(graph)), [], events)
 
 
 def _placeholder(sentence: Sentence, cause: str) -> Outcome:
