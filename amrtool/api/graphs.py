@@ -18,6 +18,7 @@ from amrtool.ensemble.weights import parse_weights
 from amrtool.errors import AmrToolError
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.pair import Smatch, score_pair
+from amrtool.metrics.solver import expect_pairs
 from amrtool.parallel import ordered_map
 from amrtool.pipelines.validation import require_between, require_choice
 
@@ -56,6 +57,7 @@ def smatch_each(
     given, wanted = _records(predicted), _records(gold)
     if len(given) != len(wanted):
         raise AmrToolError(f"{len(given):,} predictions, but {len(wanted):,} gold graphs")
+    expect_pairs(len(given))
     score = partial(score_pair, _conventions(root_concept, ignore_wiki, reification))
     return list(ordered_map(score, zip(given, wanted, strict=True), jobs))
 

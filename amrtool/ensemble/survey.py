@@ -14,6 +14,7 @@ from amrtool.ensemble.panel import Electorate, Panel
 from amrtool.ensemble.stock import KNOWN, Shape, is_unrelated, shape_of
 from amrtool.ensemble.weights import MIN_SENTENCES, Weights, estimate_weights
 from amrtool.errors import AmrToolError
+from amrtool.metrics.solver import expect_pairs
 from amrtool.pairing import Pairing
 from amrtool.words import short_names
 
@@ -31,6 +32,7 @@ def survey(
 
     `weights` is None for a method that has none, and so no abstentions either.
     """
+    expect_pairs(len(pairing) * len(pairing.names) ** 2)
     panels = _sample(pairing, checker)
     electorate = Electorate(stock=KNOWN | _stock_shapes(panels))
     if electorate.stock != KNOWN:

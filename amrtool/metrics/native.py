@@ -8,6 +8,7 @@ import ctypes
 import hashlib
 import logging
 import os
+import platform
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,16 +17,10 @@ from pathlib import Path
 from typing import Any
 
 from amrtool.corpus.writing import atomic_bytes
-from amrtool.errors import AmrToolError
 
 SYMBOL = "amrtool_solve"
 _HERE = Path(__file__).parent
 _log = logging.getLogger(__name__)
-
-
-def _cache_folders() -> list[Path]:
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return [Path(home, "amrtool"), _HERE / "__pycache__"]
 
 
 def _compile() -> bytes:
@@ -38,7 +33,7 @@ def _compile() -> bytes:
     done = subprocess.run(command, env=environment, capture_output=True, stdin=subprocess.DEVNULL)
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise AmrToolError(f"cannot compile the alignment solver: {cause}")
+        raise RuntimeError(cause)
     return done.stdout
 
 
@@ -51,19 +46,29 @@ def target_machine() -> Any:
     return llvm.Target.from_default_triple().create_target_machine(jit=True)
 
 
-def _object_code(machine: Any) -> bytes:
+def _cache_paths() -> list[Path]:
     sources = [*sorted(_HERE.glob("kernel/*.py")), _HERE / "compiler.py"]
-    digest = hashlib.sha256(machine.triple.encode() + b"".join(map(Path.read_bytes, sources)))
-    paths = [folder / f"solver-{digest.hexdigest()[:16]}.bin" for folder in _cache_folders()]
-    for path in paths:
+    target = f"{sys.platform} {platform.machine()}".encode()
+    digest = hashlib.sha256(target + b"".join(map(Path.read_bytes, sources)))
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    folders = Path(home, "amrtool"), _HERE / "__pycache__"
+    return [folder / f"solver-{digest.hexdigest()[:16]}.bin" for folder in folders]
+
+
+@cache
+def cached_code() -> bytes | None:
+    for path in _cache_paths():
         with suppress(OSError):
             stored = path.read_bytes()
             if hashlib.sha256(stored[32:]).digest() == stored[:32]:
                 return stored[32:]
+    return None
 
+
+def _new_code() -> bytes:
     _log.warning("compiling the alignment solver; this happens once")
     code = _compile()
-    for path in paths:
+    for path in _cache_paths():
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
             with atomic_bytes(path) as stream:
@@ -74,15 +79,20 @@ def _object_code(machine: Any) -> bytes:
 
 
 @cache
-def compiled_solve() -> Callable[[int, int, int, int, int, int], int]:
-    """Return `kernel.search.solve`, taking addresses in place of runs of integers."""
-    import llvmlite.binding as llvm
+def compiled_solve() -> Callable[[int, int, int, int, int, int], int] | None:
+    """Return `kernel.search.solve`, taking addresses in place of runs of integers.
 
-    machine = target_machine()
-    code = _object_code(machine)
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
-    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-    engine.finalize_object()
+    Returns None where it cannot be compiled or loaded.
+    """
+    try:
+        import llvmlite.binding as llvm
+
+        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+        engine.add_object_file(llvm.ObjectFileRef.from_data(cached_code() or _new_code()))
+        engine.finalize_object()
+    except (ImportError, OSError, RuntimeError) as error:
+        _log.warning(f"the alignment solver runs uncompiled, which is slower: {error}")
+        return None
     run, number = ctypes.c_void_p, ctypes.c_int64
     prototype = ctypes.CFUNCTYPE(number, run, run, number, number, run, run)
     function: Any = prototype(engine.get_function_address(SYMBOL))

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
+from math import comb
 from typing import NamedTuple
 
 from amrtool.corpus.files import Source
@@ -17,7 +18,7 @@ from amrtool.metrics.comparison import Comparison, Parts
 from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.picker import Picker
-from amrtool.metrics.solver import Aligner
+from amrtool.metrics.solver import Aligner, expect_pairs
 from amrtool.metrics.triples import Triple, edge_triples
 from amrtool.pairing import Pairing
 from amrtool.parallel import ordered_map
@@ -55,6 +56,7 @@ def run(sources: Sequence[Source], options: SmatchOptions) -> Agreement:
     worst = Picker[int](options.worst, options.ids)
     annotators = len(sources) if len(sources) > 1 else options.systems
     with Pairing(sources, None, options.pair_by, annotators, annotators=True) as pairing:
+        expect_pairs(len(pairing) * comb(len(pairing.names), 2))
         compared = ordered_map(partial(_compare, conventions), pairing, options.jobs)
         for row, (name, pairs, problems, doubts) in enumerate(compared):
             for problem in problems:

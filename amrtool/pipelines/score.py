@@ -14,6 +14,7 @@ from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.differences import Worst
 from amrtool.metrics.report import Report
 from amrtool.metrics.scoring import Scorer, SentenceScore, SoftMetric
+from amrtool.metrics.solver import expect_pairs
 from amrtool.pairing import Pairing
 from amrtool.parallel import ordered_map
 from amrtool.pipelines.options import PairingOptions
@@ -106,6 +107,7 @@ def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Itera
             soft, vectors = soft_metrics(
                 options.soft_metrics, options.vectors, graphs, options.seed
             )
+        expect_pairs(len(rows) * len(pairing.names) * (5 if options.breakdown else 1))
         scorer = Scorer(
             conventions,
             options.checker(),

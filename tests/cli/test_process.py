@@ -147,10 +147,21 @@ def test_a_full_temporary_folder_is_named(corpus, tmp_path):
     assert f"{tmp_path}: File too large; set TMPDIR" in shell(script, corpus, status=2).stderr
 
 
-def test_the_solver_compiles_with_numba_switched_off(tmp_path):
-    env = {"NUMBA_DISABLE_JIT": "1", "XDG_CACHE_HOME": str(tmp_path)}
-    done = amrtool("score", "--gold", GOLD, GOLD, "--fail-under=100", env=env)
-    assert "compiling" in done.stderr
+def test_only_a_large_job_compiles_the_solver(tmp_path):
+    """numba's own settings have no say, and a compiler that fails changes no result."""
+    env = {"NUMBA_DISABLE_JIT": "1", "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    assert "compiling" not in amrtool("score", "--gold", GOLD, GOLD, env=env).stderr
+    chance = random.Random(0)
+    files = [
+        write(tmp_path / name, corpus_text(random_graph(chance, 5) for _ in range(400)))
+        for name in "ab"
+    ]
+    write(tmp_path / "numba.py", "raise ImportError('no numba here')")
+    uncompiled = amrtool("score", "--gold", *files, env=env | {"PYTHONPATH": str(tmp_path)})
+    assert "runs uncompiled, which is slower: ImportError: no numba here" in uncompiled.stderr
+    compiled = amrtool("score", "--gold", *files, env=env)
+    assert "compiling" in compiled.stderr and "uncompiled" not in compiled.stderr
+    assert compiled.stdout == uncompiled.stdout
 
 
 @pytest.mark.parametrize(

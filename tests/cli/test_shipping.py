@@ -145,10 +145,9 @@ def test_a_wheel_runs_read_only_and_without_torch(tmp_path):
         run() {{ {sys.executable} -S -m amrtool "$@"; }}
     """
     pipeline = f"cat preds*.amr | run merge | run score --gold gold.amr --html {tmp_path}/page"
-    first, second = (shell(setup + pipeline, cwd=EXAMPLES) for _ in range(2))
-    assert first.stderr.count("compiling the alignment solver") == 1
-    assert "compiling" not in second.stderr
-    assert "Smatch" in second.stdout
+    done = shell(setup + pipeline, cwd=EXAMPLES)
+    assert "compiling" not in done.stderr
+    assert "Smatch" in done.stdout
     assert "pip install" in shell(setup + "run predict --model x", cwd=EXAMPLES, status=2).stderr
     assert (prefix / "share/man/man1/amrtool-train-parser.1").exists()
     assert (prefix / "share/zsh/site-functions/_amrtool").exists()

@@ -10,9 +10,11 @@ from scipy.sparse import dok_array
 from amrtool.corpus.layout import format_graph
 from amrtool.metrics.kernel import search
 from amrtool.metrics.official import official_counts
-from amrtool.metrics.solver import Aligner, align
+from amrtool.metrics.solver import Aligner, align, expect_pairs
 from amrtool.metrics.triples import triples_of
 from tests.support import PLAIN, UNRULY, random_graph, shuffled
+
+expect_pairs(10_000)  # so that these tests are of the compiled kernel
 
 ALIKE = (["thing"], [":mod"], ["1"])
 
