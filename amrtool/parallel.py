@@ -15,7 +15,7 @@ from amrtool.errors import AmrToolError
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
-_ALONE_SECONDS = 0.1  # about twice what it costs to start workers
+_ALONE_SECONDS = 0.05  # about what it costs to start workers
 _BATCH_SECONDS = 0.03
 _MAX_BATCH = 256
 
@@ -39,7 +39,7 @@ def ordered_map(
             return
         began = time.perf_counter()
         result = function(item)
-        busy += (time.perf_counter() - began) * (done > 0)  # the first call loads the solver
+        busy += (time.perf_counter() - began) * (done > 0)  # the first call warms up
         yield result
 
 

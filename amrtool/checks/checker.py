@@ -1,7 +1,8 @@
 """Run a chosen set of rules over graphs and records."""
 
 from collections.abc import Container, Iterable
-from functools import lru_cache, partial
+from functools import lru_cache
+from itertools import compress, count
 from typing import Any, NamedTuple, TypeVar
 
 from amrtool.checks.dialect import STANDARD, Dialect
@@ -11,13 +12,13 @@ from amrtool.checks.rule import (
     ERROR,
     GROUP_CHECKS,
     NODE_CHECKS,
-    Attribute,
+    VARIABLE_CHECKS,
     Check,
     Fault,
 )
 from amrtool.checks.rules import RULES
 from amrtool.checks.view import Frames, View
-from amrtool.corpus.graph import Edge, Graph, is_inverse
+from amrtool.corpus.graph import Graph, is_inverse
 from amrtool.corpus.record import Record
 from amrtool.errors import AmrToolError
 
@@ -25,14 +26,9 @@ WAIVER = "amrtool-ignore"
 # No other rule can run on a record that breaks one of these, so they cannot be switched off.
 READER_RULES = frozenset({"syntax", "missing-concept", "duplicate-variable", "limit"})
 _FRAME_RULES = frozenset({"unknown-frame", "unknown-frame-arg"})
-
+_MAX_REMEMBERED = 50_000
 
 _Subject = TypeVar("_Subject")
-
-
-class _RoleChecks(NamedTuple):
-    edges: list[Check[Edge]]
-    attributes: list[Check[Edge] | Check[Attribute]]
 
 
 class Finding(NamedTuple):
@@ -98,7 +94,9 @@ class Checker:
         own -= self.ignored | (_FRAME_RULES if frames is None else frozenset())
         self.rules = frozenset(own & chosen if chosen else own) | READER_RULES
         self._for_role = lru_cache(maxsize=4096)(self._checks_for_role)
-        self._for_concept = lru_cache(maxsize=16384)(partial(self._in_force, NODE_CHECKS))
+        self._variable_checks = [c for c in VARIABLE_CHECKS if c.rule.name in self.rules]
+        self._by_concept: dict[str, list[Check[int]]] = {}
+        self._by_labels: dict[tuple[str, str, str | None], list[Check[Any]]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Checker, (self.profile, self.rules, self.ignored, self.frames, self.dialect)
@@ -122,32 +120,52 @@ class Checker:
     def _in_force(self, checks: list[Check[_Subject]], label: str) -> list[Check[_Subject]]:
         return [check for check in checks if check.rule.name in self.rules and check.on(label)]
 
-    def _checks_for_role(self, role: str) -> _RoleChecks:
-        on_edges = self._in_force(EDGE_CHECKS, role)
-        on_attributes: list[Check[Edge] | Check[Attribute]] = [
-            *([] if is_inverse(role) else on_edges),
-            *self._in_force(ATTRIBUTE_CHECKS, role),
-        ]
-        on_attributes.sort(key=lambda check: list(RULES).index(check.rule.name))
-        return _RoleChecks(on_edges, on_attributes)
+    def _remember(
+        self,
+        known: dict[Any, Any],
+        labels: Any,
+        checks: list[Check[_Subject]],
+        view: View,
+        subject: _Subject,
+    ) -> list[Check[_Subject]]:
+        """Keep the checks that can fail wherever these labels occur."""
+        if len(known) > _MAX_REMEMBERED:
+            known.clear()
+        known[labels] = kept = [c for c in checks if not c.rule.is_local or c.test(view, subject)]
+        return kept
+
+    def _checks_for_role(self, role: str, is_link: bool) -> list[Check[Any]]:
+        checks: list[Check[Any]] = self._in_force(EDGE_CHECKS, role)
+        if is_link:
+            return checks
+        checks = [*([] if is_inverse(role) else checks), *self._in_force(ATTRIBUTE_CHECKS, role)]
+        return sorted(checks, key=lambda check: list(RULES).index(check.rule.name))
 
     def faults(self, graph: Graph) -> list[Fault]:
         """Return every rule that a graph breaks."""
         view, faults = View(graph, self.frames, self.dialect), []
+        concepts, by_labels, by_concept = view.concepts, self._by_labels, self._by_concept
         for index, edge in enumerate(graph.edges):
             source, role, target = edge
-            if isinstance(target, int):
-                for rule, _, test in self._for_role(role).edges:
-                    if message := test(view, edge):
-                        faults.append(Fault(rule, str(message), source, (index,)))
-            else:
-                for rule, _, check in self._for_role(role).attributes:
-                    if message := check(view, (source, role, target)):
-                        faults.append(Fault(rule, str(message), source, (index,)))
-        for node, concept in enumerate(view.concepts):
-            for rule, _, check_node in self._for_concept(concept):
-                if message := check_node(view, node):
+            labels = concepts[source], role, None if isinstance(target, int) else target
+            if (checks := by_labels.get(labels)) is None:
+                checks = self._remember(
+                    by_labels, labels, self._for_role(role, labels[2] is None), view, edge
+                )
+            for rule, _, test in checks:
+                if message := test(view, edge):
+                    faults.append(Fault(rule, str(message), source, (index,)))
+        for node, concept in enumerate(concepts):
+            if (checks := by_concept.get(concept)) is None:
+                checks = self._remember(
+                    by_concept, concept, self._in_force(NODE_CHECKS, concept), view, node
+                )
+            for rule, _, test in checks:
+                if message := test(view, node):
                     faults.append(Fault(rule, str(message), node))
+        for rule, is_chosen, test in self._variable_checks:
+            for node in compress(count(), map(is_chosen, graph.variables)):
+                faults.append(Fault(rule, str(test(view, node)), node))
         for grouping, edges in view.groups():
             source, role, _ = graph.edges[edges[0]]
             for rule, _, check_group in self._in_force(GROUP_CHECKS[grouping], role):
@@ -169,6 +187,8 @@ class Checker:
         if error := record.error:
             return [finding_at(record, error.offset, error.rule, error.message)]
         faults, waived = self.faults(record.graph()), self.waived(record)
+        if not (faults or waived or record.is_placeholder):
+            return []
         findings = locate(record, [f for f in faults if f.rule.name not in waived])
         if record.is_placeholder and "placeholder" in self.rules - waived:
             message = f"this stands in for a graph: {record.metadata['placeholder']}"

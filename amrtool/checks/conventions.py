@@ -17,7 +17,7 @@ from amrtool.corpus.graph import Edge, Graph, is_predicate
 from amrtool.corpus.record import Record
 
 SAMPLE = 2000  # records that are enough to judge by
-_MIN_GRAPHS = 10
+MIN_GRAPHS = 10
 _NEARLY_ALL = 0.9
 
 
@@ -114,6 +114,8 @@ def find_conventions(records: Iterable[Record], checker: Checker) -> list[Conven
     graphs: Counter[tuple[str, str, str]] = Counter()
     values: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
     for record in records:
+        if not habits:
+            break
         if not any(role.search(record.text, record.start) for role, _ in habits.values()):
             continue
         if not (graph := record.usable_graph):
@@ -132,7 +134,7 @@ def find_conventions(records: Iterable[Record], checker: Checker) -> list[Conven
     return [
         _convention(*way, sorted(values[way]))
         for way, count in sorted(graphs.items())
-        if way[0] in habits and count >= max(_MIN_GRAPHS, _NEARLY_ALL * applying[way[0]])
+        if way[0] in habits and count >= max(MIN_GRAPHS, _NEARLY_ALL * applying[way[0]])
     ]
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from amrtool.checks.audit import Verdict, fails
 from amrtool.checks.checker import Finding
+from amrtool.checks.rules import RULES
 from amrtool.errors import AmrToolError
 
 if TYPE_CHECKING:
@@ -25,25 +26,26 @@ class Gate:
             raise AmrToolError(f"--max-invalid {max_invalid}: give a count, or a share such as 2%")
         self.strict, self.max_invalid, self.baseline = strict, max_invalid, baseline
         self.graphs = self.invalid = self.baselined = self.changes = 0
-        self.severities: Counter[str] = Counter()
+        self.rules: Counter[str] = Counter()  # the new findings of each
 
     def admit(self, result: Verdict | Finding) -> list[Finding]:
         """Count a result, and return those of its findings that are new."""
-        if isinstance(result, Verdict):
-            self.graphs += 1
-            self.changes += len(result.changes)
-            findings, file = result.findings, result.record.file
-            record = result.record.id or result.record.sentence
-        else:
-            findings, file, record = [result], result.file, result.id
-        new = (
-            self.baseline.new_findings(file, record or "", findings) if self.baseline else findings
-        )
+        findings = result.findings if isinstance(result, Verdict) else [result]
+        self.changes += len(result.changes) if isinstance(result, Verdict) else 0
+        new = findings
+        if self.baseline and isinstance(result, Verdict):
+            record = result.record
+            new = self.baseline.new_findings(record.file, record.id or record.sentence or "", new)
+        elif self.baseline:
+            new = self.baseline.new_findings(new[0].file, new[0].id or "", new)
         self.baselined += len(findings) - len(new)
-        if new:
-            self.invalid += fails(new, self.strict)
-            self.severities.update(finding.severity for finding in new)
+        self.invalid += fails(new, self.strict)
+        for finding in new:
+            self.rules[finding.rule] += 1
         return new
+
+    def count(self, severity: str) -> int:
+        return sum(n for rule, n in self.rules.items() if RULES[rule].severity == severity)
 
     @property
     def passed(self) -> bool:

@@ -1,5 +1,6 @@
 """Find the ids that one file uses twice, in flat memory."""
 
+import zlib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -20,18 +21,24 @@ _REPEATS = """SELECT id, line, col, record, first FROM ids JOIN
     USING (id) WHERE record > lead ORDER BY record"""
 
 
-class IdRegister:
-    def __init__(self) -> None:
-        self._rows: list[tuple[str, int, int, int, int]] = []
-        self._database: sqlite3.Connection | None = None
-        self._file = ""
+IdUse = tuple[str, int, int, int, int]  # an id, a hash of its sentence, its line, column and record
 
-    def add(self, record: Record, record_id: str, sentence: str | None) -> None:
-        offset = record.text.find(record_id, record.text.find("::id") + len("::id"))
-        self._rows.append(
-            (record_id, hash(sentence or ""), *record.position(offset), record.number)
-        )
-        self._file = record.file
+
+def id_use(record: Record) -> IdUse:
+    name = record.id or ""
+    offset = record.text.find(name, record.text.find("::id") + len("::id"))
+    sentence = zlib.crc32((record.sentence or "").encode())  # the same in every process
+    return name, sentence, *record.position(offset), record.number
+
+
+class IdRegister:
+    def __init__(self, file: str) -> None:
+        self._rows: list[IdUse] = []
+        self._database: sqlite3.Connection | None = None
+        self._file = file
+
+    def add(self, uses: list[IdUse], records_before: int) -> None:
+        self._rows += [(a, b, c, d, record + records_before) for a, b, c, d, record in uses]
         if len(self._rows) >= _HELD:
             self._store()
 
@@ -53,7 +60,6 @@ class IdRegister:
     def close(self) -> Iterator[Finding]:
         """Yield the repeats, unless so much recurs that the file is a stream of candidates."""
         if self._database is None and len({row[0] for row in self._rows}) == len(self._rows):
-            self._rows.clear()
             return
         database, self._database = self._store(), None
         ids, repeated = database.execute(_SUMMARY.format("true", "id")).fetchone()

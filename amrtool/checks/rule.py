@@ -19,7 +19,11 @@ Test = Callable[[View, _Subject], str | bool | None]
 
 
 class Rule(NamedTuple):
-    """With `blames_value`, the offending token of an edge is its value and not its role."""
+    """With `blames_value`, the offending token of an edge is its value and not its role.
+
+    A rule `is_local` if it looks only at the node's concept, or at the edge's role, source
+    concept and constant. It is then run once for each of those.
+    """
 
     name: str
     severity: str
@@ -29,6 +33,7 @@ class Rule(NamedTuple):
     paper_class: str = ""
     profile: str = "default"
     blames_value: bool = False
+    is_local: bool = False
     is_about_graph: bool = True
 
 
@@ -55,10 +60,12 @@ class _Facts(TypedDict, total=False):
     paper_class: str
     profile: str
     blames_value: bool
+    is_local: bool
 
 
 RULES: dict[str, Rule] = {}
 NODE_CHECKS: list[Check[int]] = []
+VARIABLE_CHECKS: list[Check[int]] = []
 EDGE_CHECKS: list[Check[Edge]] = []
 ATTRIBUTE_CHECKS: list[Check[Attribute]] = []
 GROUP_CHECKS: dict[Grouping, list[Check[Group]]] = {grouping: [] for grouping in Grouping}
@@ -81,6 +88,13 @@ def node_rule(
 ) -> Callable[[Test[int]], Test[int]]:
     """Look at each node whose concept passes `on`."""
     return _registering(NODE_CHECKS, severity, on, facts)
+
+
+def variable_rule(
+    severity: str, on: Filter, **facts: Unpack[_Facts]
+) -> Callable[[Test[int]], Test[int]]:
+    """Report each node whose variable passes `on`."""
+    return _registering(VARIABLE_CHECKS, severity, on, facts)
 
 
 def edge_rule(

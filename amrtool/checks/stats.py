@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from amrtool.checks.audit import Verdict
+from amrtool.checks.audit import Verdict, fails
 from amrtool.checks.checker import Finding
 from amrtool.checks.rule import WARNING
 
@@ -17,13 +17,13 @@ class GroupStats:
     def add(self, verdict: Verdict) -> None:
         counts = self.counts
         counts["graphs"] += 1
-        counts["invalid"] += not verdict.valid
+        counts["invalid"] += fails(verdict.findings)
         counts["warned"] += any(finding.severity == WARNING for finding in verdict.findings)
         self.rules.update({finding.rule for finding in verdict.findings})
-        if shape := verdict.shape:
-            counts.update(shape._asdict(), readable=1, reentrant=shape.reentrancies > 0)
-            counts["max_nodes"] = max(counts["max_nodes"], shape.nodes)
-            counts["max_depth"] = max(counts["max_depth"], shape.depth)
+        if size := verdict.size:
+            counts.update(size._asdict(), readable=1, reentrant=size.reentrancies > 0)
+            counts["max_nodes"] = max(counts["max_nodes"], size.nodes)
+            counts["max_depth"] = max(counts["max_depth"], size.depth)
 
     def figures(self) -> dict[str, float]:
         """Means are over the readable graphs."""
@@ -52,7 +52,7 @@ class Stats:
         if isinstance(result, Finding):  # about a whole file, so of no one annotator or such
             self._group(UNSTATED if self.key else result.file).rules[result.rule] += 1
         elif self.key:
-            self._group(result.metadata.get(self.key) or UNSTATED).add(result)
+            self._group(result.record.metadata.get(self.key) or UNSTATED).add(result)
         else:
             self._group(result.record.file).add(result)
 

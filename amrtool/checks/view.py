@@ -56,7 +56,10 @@ class View:
         self._repeats: list[list[int]] = []
         self._families: dict[int, set[str]] = {}
         for index, (source, role, _) in enumerate(graph.edges):
-            same = self.roles[source].setdefault(role, [])
+            if role not in self.roles[source]:
+                self.roles[source][role] = [index]
+                continue
+            same = self.roles[source][role]
             same.append(index)
             if len(same) == 2:
                 self._repeats.append(same)
@@ -68,8 +71,8 @@ class View:
         return self._families[node]
 
     @cached_property
-    def used_roles(self) -> set[str]:
-        return {role for _, role, _ in self.edges}
+    def uses_wiki(self) -> bool:
+        return any(":wiki" in roles for roles in self.roles)
 
     @cached_property
     def degrees(self) -> Counter[Target]:
@@ -96,45 +99,43 @@ class View:
                     yield Grouping.COPIES, (original, index)
             if len(first) > 1:
                 yield Grouping.RIVALS, tuple(first.values())
-        links = [(i, *edge) for i, edge in enumerate(self.edges) if isinstance(edge[2], int)]
-        if len(links) < len(self.concepts):  # a tree
+        pairs = [(source, target) for source, _, target in self.edges if isinstance(target, int)]
+        if len(pairs) < len(self.concepts):  # a tree
             return
-        between: dict[tuple[int, Target], dict[str, int]] = {}
-        owners: dict[Target, dict[int, int]] = {}
-        for index, source, role, target in links:
+        owned = [
+            self.edges[i][2] for roles in self.roles if ":name" in roles for i in roles[":name"]
+        ]
+        if len(set(pairs)) < len(pairs) or len(set(owned)) < len(owned) or _after_cycles(pairs):
+            yield from self._link_groups()
+
+    def _link_groups(self) -> Iterator[tuple[Grouping, Group]]:
+        between: dict[tuple[int, int], dict[str, int]] = {}
+        owners: dict[int, dict[int, int]] = {}
+        for index, (source, role, target) in enumerate(self.edges):
             if source == target:
                 yield Grouping.LOOP, (index,)
-                continue
-            between.setdefault((source, target), {}).setdefault(role, index)
-            if role == ":name":
-                owners.setdefault(target, {}).setdefault(source, index)
-        yield from (
-            (Grouping.PARALLELS, tuple(by.values())) for by in between.values() if len(by) > 1
-        )
-        yield from ((Grouping.OWNERS, tuple(by.values())) for by in owners.values() if len(by) > 1)
-        if cycle := _find_cycle(len(self.concepts), between):
-            yield Grouping.CYCLE, cycle
+            elif isinstance(target, int):
+                between.setdefault((source, target), {}).setdefault(role, index)
+                if role == ":name":
+                    owners.setdefault(target, {}).setdefault(source, index)
+        for grouping, groups in (
+            (Grouping.PARALLELS, between.values()),
+            (Grouping.OWNERS, owners.values()),
+        ):
+            yield from ((grouping, tuple(by.values())) for by in groups if len(by) > 1)
+        if before := {target: source for source, target in _after_cycles(list(between))}:
+            node, path = min(before), dict[int, int]()
+            while node not in path:  # walking backwards must go round
+                path[node] = min(between[before[node], node].values())
+                node = before[node]
+            yield Grouping.CYCLE, tuple(sorted(list(path.values())[list(path).index(node) :]))
 
 
-def _find_cycle(size: int, between: Mapping[tuple[int, Target], dict[str, int]]) -> Group:
-    """Peel off nodes that nothing points at; walking back through the rest must go round."""
-    successors: list[list[int]] = [[] for _ in range(size)]
-    waiting = [0] * size
-    for source, target in between:
-        successors[source].append(int(target))
-        waiting[int(target)] += 1
-    free = [node for node in range(size) if not waiting[node]]
-    for node in free:
-        for target in successors[node]:
-            waiting[target] -= 1
-            if not waiting[target]:
-                free.append(target)
-    if len(free) == size:
-        return ()
-    before = {int(target): source for source, target in between if waiting[source]}
-    path: dict[int, int] = {}
-    node = min(before)
-    while node not in path:
-        path[node] = min(between[before[node], node].values())
-        node = before[node]
-    return tuple(sorted(list(path.values())[list(path).index(node) :]))
+def _after_cycles(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Return the links that are on a cycle, or that one leads to."""
+    while pairs:
+        targets = {target for _, target in pairs}
+        if len(kept := [pair for pair in pairs if pair[0] in targets]) == len(pairs):
+            break
+        pairs = kept
+    return pairs

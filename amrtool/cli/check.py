@@ -119,6 +119,7 @@ def check(
         update_baseline=update_baseline,
         fix=fix,
         unsafe_fixes=unsafe_fixes,
+        keep_all=bool(emit),
         measure=stats,
         shard=shard,
         jobs=jobs,
@@ -144,7 +145,7 @@ def check(
         out.flush()
     if not (emit and format in ("jsonl", "sarif")):  # there, stderr is for a program to read
         say(_summary(gate))
-        for file, convention in conventions if gate.severities else ():
+        for file, convention in conventions:
             say(
                 f"{file}: '{convention.way}' looks like a convention; to declare it, put under "
                 f"[tool.amrtool] in pyproject.toml: {convention.setting}"
@@ -154,7 +155,7 @@ def check(
 
 
 def _summary(gate: "Gate") -> str:
-    findings = (count_of(gate.severities[severity], severity) for severity in ("error", "warning"))
+    findings = (count_of(gate.count(severity), severity) for severity in ("error", "warning"))
     parts = [f"{count_of(gate.graphs, 'graph')}, {gate.invalid:,} invalid: {', '.join(findings)}"]
     parts += [f"{gate.changes:,} fixed"] * (gate.changes > 0)
     parts += [f"{gate.baselined:,} in the baseline"] * (gate.baseline is not None)

@@ -1,6 +1,7 @@
 """The `amrtool` command: its subcommands, and how each kind of ending becomes a status."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -95,8 +96,10 @@ def main() -> NoReturn:
     os.close(spare)
     sys.stderr = sys.stderr or os.fdopen(2, "w")
     for stream in (sys.stdout, sys.stderr):
-        if stream:
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(
+                encoding="utf-8", errors="backslashreplace", newline="\n", write_through=False
+            )
     status, message = COULD_NOT_RUN, None
     try:
         status = _run()

@@ -9,10 +9,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from typing import Any
 
+from amrtool.corpus.chunks import Chunk, chunks_of, records_in
 from amrtool.corpus.formats.detection import refuse_other_format, with_head
 from amrtool.corpus.prose import without_fences
 from amrtool.corpus.record import Record
-from amrtool.corpus.splitter import MAX_HELD, split_records
+from amrtool.corpus.splitter import MAX_HELD
 from amrtool.errors import AmrToolError
 
 FileName = str | os.PathLike[str]
@@ -30,10 +31,14 @@ def read(path: FileName) -> Iterator[Record]:
 
 
 def read_penman(blocks: Iterable[str], name: str) -> Iterator[Record]:
-    """Yield the records in blocks of whole lines, refusing the formats that need converting."""
+    return records_in(penman_chunks(blocks, name))
+
+
+def penman_chunks(blocks: Iterable[str], name: str) -> Iterator[Chunk]:
+    """Cut blocks of whole lines between records, refusing the formats that need converting."""
     head, blocks = with_head(blocks)
     refuse_other_format(head, name)
-    yield from split_records(map(without_fences, blocks), name)
+    yield from chunks_of(map(without_fences, blocks), name)
 
 
 def records_of(source: Source) -> Iterator[Record]:

@@ -21,9 +21,22 @@ def forward_role(role: str) -> tuple[str, bool]:
     return (":mod", not inverted) if lowered == ":domain" else (role, inverted)
 
 
+@lru_cache(maxsize=4096)
+def _is_turned(role: str) -> bool:
+    return forward_role(role)[0] != role
+
+
+def _forward(branch: Edge) -> Edge:
+    parent, role, target = branch
+    if isinstance(target, str):
+        return branch
+    role, inverted = forward_role(role)
+    return (target, role, parent) if inverted else (parent, role, target)
+
+
 def is_inverse(role: str) -> bool:
     """Whether a role is written with an `-of` that turns it round."""
-    return role.lower().endswith("-of") and forward_role(role)[0] != role
+    return role.lower().endswith("-of") and _is_turned(role)
 
 
 def inverse_role(role: str) -> str:
@@ -37,6 +50,7 @@ def lemma(concept: str) -> str:
     return SENSE.sub("", concept)
 
 
+@lru_cache(maxsize=16384)
 def is_predicate(concept: str) -> bool:
     return lemma(concept) != concept
 
@@ -61,13 +75,7 @@ class Graph:
         self.concepts = concepts
         self.branches = branches
         self.openers = openers
-        self.edges: list[Edge] = []
-        for branch in branches:
-            parent, role, target = branch
-            if isinstance(target, int):
-                role, inverted = forward_role(role)
-                branch = (target, role, parent) if inverted else (parent, role, target)
-            self.edges.append(branch)
+        self.edges = [_forward(branch) if _is_turned(branch[1]) else branch for branch in branches]
 
     def opens(self, branch: int) -> bool:
         """Whether a branch defines its target, as opposed to mentioning it."""

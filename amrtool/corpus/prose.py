@@ -25,7 +25,7 @@ _MARK = re.compile(rf"{PLAUSIBLE_STRING}|[()]|\n\s*+(?=[^\s:()/\"#;])")
 
 def without_fences(text: str) -> str:
     """Take out Markdown's code fences, and keep their lines."""
-    return _FENCE.sub("", text) if "```" in text or "~~~" in text else text
+    return _FENCE.sub("", text) if "`" in text or ("~" in text and "~~~" in text) else text
 
 
 def is_prose(text: str) -> bool:

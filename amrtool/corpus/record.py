@@ -22,7 +22,7 @@ PLACEHOLDER = "(a / amr-empty)"
 # Values that quote a sentence or a graph run to the end of their line. Others stop at the next key.
 _METADATA_LINE = re.compile(r"^[^\S\n]*#+[^\S\n]*(::.*)", re.MULTILINE)
 _RUN_ON = re.compile(r"\n\s*+(?=[^#\s])")
-_FIELD = re.compile(r"::(snt|tok|support)(?!\S)(.*)|::(\S+)((?:\s++(?!::)\S++)*)")
+_FIELD = re.compile(r"::(snt|tok|support)(?!\S)(.*)|::(\S+)((?:[^\S\n]++(?!::)\S++)*)")
 _NEAR = 4096  # up to this offset, counting lines is quicker than indexing them
 
 
@@ -33,11 +33,10 @@ def joined_sentences(comments: str) -> str:
 
 def read_fields(comments: str) -> list[tuple[str, str]]:
     """Return the `::key value` pairs in comment lines."""
-    comments = joined_sentences(comments)
+    lines = "\n".join(_METADATA_LINE.findall(joined_sentences(comments)))
     return [
         (text_key or key, (text or value).strip())
-        for line in _METADATA_LINE.findall(comments)
-        for text_key, text, key, value in _FIELD.findall(line)
+        for text_key, text, key, value in _FIELD.findall(lines)
     ]
 
 
@@ -62,6 +61,13 @@ def metadata_lines(metadata: Mapping[str, str | None]) -> str:
 @lru_cache(maxsize=1)  # a record's findings are located together
 def _line_starts(text: str) -> list[int]:
     return [0, *(found.end() for found in re.finditer("\n", text))]
+
+
+def position(text: str, offset: int, line: int, column: int) -> tuple[int, int]:
+    """Return the line and column of an offset in a text that begins at `line` and `column`."""
+    if breaks := text.count("\n", 0, offset):
+        return line + breaks, offset - text.rfind("\n", 0, offset)
+    return line, column + offset
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -99,9 +105,10 @@ class Record:
     def metadata(self) -> dict[str, str]:
         """A repeated key keeps its first value."""
         if self._metadata is None:
-            self._metadata = {}
-            for key, value in read_fields(self.text[: self.start]):
-                self._metadata.setdefault(key, value)
+            fields = read_fields(self.text[: self.start])
+            self._metadata = dict(fields)
+            if len(self._metadata) < len(fields):
+                self._metadata.update(reversed(fields))
         return self._metadata
 
     @property
@@ -172,11 +179,7 @@ class Record:
     def position(self, offset: int) -> tuple[int, int]:
         """Return the line and column in the file of an offset in the text."""
         if offset < _NEAR:
-            breaks, column = (
-                self.text.count("\n", 0, offset),
-                offset - self.text.rfind("\n", 0, offset),
-            )
-            return self.line + breaks, column + (0 if breaks else self.column - 1)
+            return position(self.text, offset, self.line, self.column)
         starts = _line_starts(self.text)
         index = bisect_right(starts, offset) - 1
         return self.line + index, offset - starts[index] + (1 if index else self.column)

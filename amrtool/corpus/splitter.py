@@ -1,10 +1,10 @@
 """Find where records begin, without parsing them, so that one broken record spoils no other."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from amrtool.corpus.prose import GRAPH_START, after_sentence, is_chatter, is_prose
-from amrtool.corpus.record import Record
+from amrtool.corpus.record import Record, position
 from amrtool.corpus.syntax import COMMENT, STRING, is_failure
 from amrtool.errors import AmrToolError
 
@@ -65,27 +65,28 @@ class _Draft:
         return self.after_blank or not self.keys or text[0] == "("
 
 
-def split_records(blocks: Iterable[str], file: str) -> Iterator[Record]:
-    """Split text, given in blocks of whole lines, into records."""
-    draft, number, line, column = _Draft(), 0, 1, 1
+def split_records(
+    source: str, file: str, number: int = 1, line: int = 1, column: int = 1
+) -> Iterator[Record]:
+    """Split text into records. The first has the given number and position."""
+    draft = _Draft()
 
     def finish(cut: int | None) -> Record:
         """End the draft before part `cut`. The parts from there on begin the next."""
         nonlocal draft, number, line, column
         text = "".join(draft.parts[:cut])
-        number += 1
         start = len(text) if draft.start is None else draft.start
         if draft.has_prose:
             start = after_sentence(text, start)
         record = Record(text, start, file, number, line, column)
-        breaks = text.count("\n")
-        line, column = line + breaks, len(text) - text.rfind("\n") + (0 if breaks else column - 1)
+        number += 1
+        line, column = position(text, len(text), line, column)
         rest = [] if cut is None else draft.parts[cut:]
         draft = _Draft()
         draft.parts, draft.size = rest, sum(map(len, rest))
         return record
 
-    for indent, comment, text, blanks in _pieces(blocks):
+    for indent, comment, text, blanks in _pieces(source):
         if comment:
             found = _OWN_KEY.match(comment)
             key = found[1] if found else None
@@ -120,18 +121,17 @@ def split_records(blocks: Iterable[str], file: str) -> Iterator[Record]:
         yield finish(None)
 
 
-def _pieces(blocks: Iterable[str]) -> Iterator[tuple[str, str, str, str]]:
-    """Yield (indent, comment, text, line ends), parting what `cat` ran together on one line."""
-    for block in blocks:
-        for piece in _PIECE.findall(block):
-            indent, comment, text, blanks = piece
-            if text and not _PLAIN_GRAPH.fullmatch(text):
-                *lines, last = f"{indent}{text}".split("\n")
-                for line, end in (*((line, "\n") for line in lines), (last, blanks)):
-                    own = line.lstrip()
-                    yield from _unglued(line[: len(line) - len(own)], own, end)
-            elif comment or text or indent or blanks:
-                yield piece
+def _pieces(source: str) -> Iterator[tuple[str, str, str, str]]:
+    """Yield (indent, comment, text, line ends), separating what `cat` ran together on one line."""
+    for piece in _PIECE.findall(source):
+        indent, comment, text, blanks = piece
+        if text and not _PLAIN_GRAPH.fullmatch(text):
+            *lines, last = f"{indent}{text}".split("\n")
+            for line, end in (*((line, "\n") for line in lines), (last, blanks)):
+                own = line.lstrip()
+                yield from _unglued(line[: len(line) - len(own)], own, end)
+        elif comment or text or indent or blanks:
+            yield piece
 
 
 def _unglued(indent: str, text: str, blanks: str) -> Iterator[tuple[str, str, str, str]]:

@@ -20,7 +20,7 @@ ALIGNMENT = r"(?:~(?:[a-zA-Z]\.?)?[0-9]+(?:,[0-9]+)*)?+"
 # One step reads a role, its value or the head of its node, and the brackets that close after it.
 STEP = re.compile(
     rf"(?:(:{SYMBOL}){ALIGNMENT}\s*+)?+(?:\(\s*+({SYMBOL})\s*+/\s*+)?+"
-    rf"({SYMBOL}|{STRING}){ALIGNMENT}([\s)]*+)|(?s:.+)"
+    rf"({SYMBOL}|{STRING}){ALIGNMENT}\s*+(\)[\s)]*+)?+|(?s:.+)"
 )
 ALIGNMENT_MARK = re.compile(ALIGNMENT)
 TOKEN = rf"({STRING}|:?{SYMBOL}){ALIGNMENT}|\S"
@@ -79,7 +79,7 @@ def parse(text: str, start: int = 0) -> Graph:
             if nodes.setdefault(variable, node) != node:
                 message = f"{variable} is already defined, as {concepts[nodes[variable]]}"
                 raise GraphError(message, _step(text, start, step).start(2), "duplicate-variable")
-            if node >= MAX_NODES or len(open_nodes) >= MAX_DEPTH:
+            if node >= MAX_DEPTH and (node >= MAX_NODES or len(open_nodes) >= MAX_DEPTH):
                 limit = f"{MAX_NODES:,} nodes" if node >= MAX_NODES else f"{MAX_DEPTH} levels"
                 message = f"the graph is over the limit of {limit}"
                 raise GraphError(message, _step(text, start, step).start(2), "limit")
@@ -91,8 +91,8 @@ def parse(text: str, start: int = 0) -> Graph:
         else:
             mentions.append((step - 1, label))
             branches.append((open_nodes[-1], role, label))
-        if closed := closers.count(")"):
-            if closed > len(open_nodes):
+        if closers:
+            if (closed := closers.count(")")) > len(open_nodes):
                 _surplus_bracket(_step(text, start, step), len(open_nodes))
             del open_nodes[-closed:]
     if not concepts:
@@ -142,7 +142,12 @@ def _explain(text: str, start: int, step: int, inside: bool) -> NoReturn:
         if previous[3][0] in "“„‘":
             message = "these quotes are curly; a string needs straight ones"
             raise GraphError(message, previous.start(3))
-        if first[0] in ":/~" and not previous[4] and previous[3][0] != '"':
+        if (
+            first[0] in ":/~"
+            and not previous[4]
+            and not previous[0][-1].isspace()
+            and previous[3][0] != '"'
+        ):
             whole = re.compile(r"[^\s()]+").match(text, previous.start(3))
             if whole and not re.match(r":(ARG|op)\d|:[a-z]{3}", first):
                 message = f"{whole[0][:40]} needs quotes, as it holds a '{first[0]}'"

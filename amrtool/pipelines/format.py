@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from amrtool.choices import InputFormat, OutputFormat, Strippable
+from amrtool.corpus.chunks import chunks_of, records_in
 from amrtool.corpus.files import FileName, display_name, read_blocks
 from amrtool.corpus.formats.detection import detect, with_head, without_preamble
 from amrtool.corpus.formats.fields import Keys, json_rows, records_from, table_rows
@@ -14,7 +15,6 @@ from amrtool.corpus.formats.formatter import Formatted, Formatter
 from amrtool.corpus.formats.umr import umr_records
 from amrtool.corpus.prose import without_fences
 from amrtool.corpus.record import Record
-from amrtool.corpus.splitter import split_records
 from amrtool.errors import AmrToolError
 from amrtool.parallel import ordered_map
 from amrtool.pipelines.validation import require_between, require_choice
@@ -63,7 +63,7 @@ def _read(path: FileName, options: FormatOptions) -> Iterator[Record]:
     head, blocks = with_head(read_blocks(path))
     source = options.source or detect(head)
     if source == "penman":
-        records = split_records(map(without_fences, blocks), name)
+        records = records_in(chunks_of(map(without_fences, blocks), name))
     elif source == "umr":
         records = umr_records(blocks, name)
     else:

@@ -63,7 +63,7 @@ def test_each_explanation_has_a_bad_and_a_good_example(rule, frames):
 )
 def test_findings_point_at_the_offending_token(graph, token):
     text = f"(o / ok)\n\n# ::id x\n{graph}"
-    finding = Checker().check(read_string(text)[1])[1][0]
+    finding = Checker().check(read_string(text)[1])[0]
     rest = text.split("\n", finding.line - 1)[-1][finding.column - 1 :]
     assert rest == text[text.rindex(token) :]
     assert finding.length == len(token)

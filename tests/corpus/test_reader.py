@@ -4,6 +4,7 @@ import random
 import penman
 import pytest
 
+from amrtool.corpus.chunks import chunks_of, records_in
 from amrtool.corpus.files import read, read_string
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.splitter import split_records
@@ -60,7 +61,8 @@ def fuzz_reader(chance):
     assert [format_graph(record.graph()) for record in (records[0], records[-1])] == graphs[::2]
     assert all(map(outcome, records))
     lines = text.splitlines(keepends=True)
-    assert summary(split_records(lines, "<string>")) == summary(records)
+    assert summary(records_in(chunks_of(lines, "<string>"))) == summary(records)
+    assert summary(split_records("".join(lines), "<string>")) == summary(records)
     return records
 
 

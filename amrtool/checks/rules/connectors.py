@@ -1,5 +1,7 @@
 """Rules about `:opN`, `:sntN` and the concepts that join things with them."""
 
+from functools import lru_cache
+
 from amrtool.checks.rule import (
     ERROR,
     WARNING,
@@ -35,6 +37,7 @@ def _is_operand(role: str) -> bool:
     paper_class="ii",
     bad="(b / boil-01 :op1 (w / water))",
     good="(b / boil-01 :ARG1 (w / water))",
+    is_local=True,
 )
 def op_on_predicate(view: View, edge: Edge) -> str | bool:
     """The source of an `:opN` is a predicate. Predicates take `:ARGn`."""
@@ -48,6 +51,7 @@ def op_on_predicate(view: View, edge: Edge) -> str | bool:
     paper_class="ii, iv",
     bad="(a / and :snt1 (r / rain-01) :snt2 (f / flood-01))",
     good=_TWO_SENTENCES,
+    is_local=True,
 )
 def snt_outside_multi_sentence(view: View, edge: Edge) -> str | bool:
     """The source of a `:sntN` is not `multi-sentence`, or DocAMR's `document`."""
@@ -88,16 +92,22 @@ def empty_connector(view: View, node: int) -> str | bool:
     paper_class="iv",
     bad="(m / multi-sentence :op1 (r / rain-01) :op2 (f / flood-01))",
     good=_TWO_SENTENCES,
+    is_local=True,
 )
 def op_on_multi_sentence(view: View, edge: Edge) -> str | bool:
     """`multi-sentence` has an `:opN`. It takes `:sntN`."""
     return view.concepts[edge[0]] == "multi-sentence" and f"multi-sentence has {edge[1]}"
 
 
+@lru_cache(maxsize=4096)
+def _role_before(role: str, first: int) -> str | None:
+    return f"{family(role)}{role_number(role) - 1}" if role_number(role) > first else None
+
+
 def _gap(view: View, edge: Edge, first: int = 1) -> str | bool:
     source, role, _ = edge
-    before = f"{family(role)}{role_number(role) - 1}"
-    missing = role_number(role) > first and before not in view.roles[source]
+    before = _role_before(role, first)
+    missing = before is not None and before not in view.roles[source]
     return missing and f"{view.concepts[source]} has {role} but no {before}"
 
 

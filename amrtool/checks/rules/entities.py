@@ -64,6 +64,7 @@ def name_without_op(view: View, edge: Edge) -> str | bool:
     good=_CITY,
     paper_class="iii",
     blames_value=True,
+    is_local=True,
 )
 def name_op_value(view: View, edge: Edge) -> str | bool:
     """An `:opN` of a `name` is a node or an empty string."""
@@ -79,6 +80,7 @@ def name_op_value(view: View, edge: Edge) -> str | bool:
     good=_LINKED_CITY,
     paper_class="iii",
     blames_value=True,
+    is_local=True,
 )
 def wiki_value(view: View, edge: Edge) -> str | bool:
     """`:wiki` is neither `-` nor a quoted string with text in it."""
@@ -192,7 +194,12 @@ def name_extra_role(view: View, edge: Edge) -> str | bool:
 
 
 @attribute_rule(
-    WARNING, is_op, bad="(c / city :name (n / name :op1 Bergen))", good=_CITY, paper_class="iii"
+    WARNING,
+    is_op,
+    bad="(c / city :name (n / name :op1 Bergen))",
+    good=_CITY,
+    paper_class="iii",
+    is_local=True,
 )
 def unquoted_name_op(view: View, edge: Attribute) -> str | bool:
     """An `:opN` of a `name` is neither quoted nor a number."""
@@ -216,7 +223,7 @@ def wiki_without_name(view: View, edge: Edge) -> str | bool:
 )
 def name_without_wiki(view: View, edge: Edge) -> str | bool:
     """A node has `:name` and no `:wiki`, in a graph that uses `:wiki` elsewhere."""
-    unlinked = ":wiki" not in view.roles[edge[0]] and ":wiki" in view.used_roles
+    unlinked = ":wiki" not in view.roles[edge[0]] and view.uses_wiki
     return unlinked and f"{view.concepts[edge[0]]} has no :wiki, unlike other entities here"
 
 
@@ -226,6 +233,7 @@ def name_without_wiki(view: View, edge: Edge) -> str | bool:
     bad="(r / rain-01 :month 6)",
     good=f"(r / rain-01 :time {_DATE})",
     paper_class="iii",
+    is_local=True,
 )
 def date_field_outside_date(view: View, edge: Edge) -> str | bool:
     """A date role leaves a node other than `date-entity`."""
@@ -239,6 +247,7 @@ def date_field_outside_date(view: View, edge: Edge) -> str | bool:
     bad='(d / date-entity :month "June")',
     good=_DATE,
     paper_class="iii",
+    is_local=True,
 )
 def date_value(view: View, edge: Edge) -> str | bool:
     """A day, month, quarter, year, decade or century is a constant but no integer; or a weekday,

@@ -64,6 +64,7 @@ def malformed_role(view: View, edge: Edge) -> str | bool:
     paper_class="i",
     bad="(p / premiere :ARG1 (m / movie))",
     good="(p / premiere-01 :ARG1 (m / movie))",
+    is_local=True,
 )
 def arg_on_non_predicate(view: View, edge: Edge) -> str | bool:
     """The source of an `:ARGn` is not a predicate: a concept that ends in a hyphen or a dot
@@ -146,11 +147,11 @@ def empty_relation(view: View, node: int) -> str | bool:
     """A frame that only stands for a relation (`cause-01`, `contrast-01`, `include-91`,
     `have-…-91`, ...) has no edge, or just the one that it hangs from. As the root it may have one
     argument, for a sentence that begins with "But" or "So"."""
-    is_empty = view.degrees[node] < (2 if node else 1)
+    is_empty = len(view.roles[node]) < 2 and view.degrees[node] < (2 if node else 1)
     return is_empty and f"{view.concepts[node]} relates nothing"
 
 
-@node_rule(WARNING, is_predicate, bad="(s / swim-42)", good="(s / swim-01)")
+@node_rule(WARNING, is_predicate, bad="(s / swim-42)", good="(s / swim-01)", is_local=True)
 def unknown_frame(view: View, node: int) -> str | bool:
     """A predicate is not in the frame inventory. Sense `-00` passes. Needs `--frames`."""
     concept = view.concepts[node]
@@ -159,7 +160,11 @@ def unknown_frame(view: View, node: int) -> str | bool:
 
 
 @edge_rule(
-    WARNING, _is_arg, bad="(s / swim-01 :ARG8 (d / duck))", good="(s / swim-01 :ARG0 (d / duck))"
+    WARNING,
+    _is_arg,
+    bad="(s / swim-01 :ARG8 (d / duck))",
+    good="(s / swim-01 :ARG0 (d / duck))",
+    is_local=True,
 )
 def unknown_frame_arg(view: View, edge: Edge) -> str | bool:
     """An `:ARGn` is not in its predicate's roleset. Needs `--frames`."""

@@ -9,8 +9,9 @@ from amrtool.checks.rule import (
     WARNING,
     Attribute,
     Check,
+    among,
     attribute_rule,
-    node_rule,
+    variable_rule,
 )
 from amrtool.checks.view import View
 from amrtool.corpus.graph import Edge
@@ -27,6 +28,7 @@ INVISIBLE = re.compile(
     WARNING,
     bad="(c / city :name (n / name :op1 “Oslo”))",
     good='(c / city :name (n / name :op1 "Oslo"))',
+    is_local=True,
 )
 def curly_quotes(view: View, edge: Attribute) -> str | bool:
     """A value stands in curly quotes, as word processors write them. They count as part of it."""
@@ -39,7 +41,9 @@ def _hidden_in(label: str) -> str | bool:
     return found is not None and f"{INVISIBLE.sub('', label)} holds U+{ord(found[0]):04X}"
 
 
-@attribute_rule(WARNING, bad='(c / cup :value "a\u200bb")', good='(c / cup :value "ab")')
+@attribute_rule(
+    WARNING, bad='(c / cup :value "a\u200bb")', good='(c / cup :value "ab")', is_local=True
+)
 def invisible_character(view: View, edge: Attribute) -> str | bool:
     """A concept, role or value holds a character that does not show, such as a zero-width space or
     a soft hyphen, so it matches no label that looks the same."""
@@ -62,9 +66,10 @@ EDGE_CHECKS.append(
 SIGNS = ("-", "+")
 
 
-@node_rule(WARNING, bad="(c / cup :mod (- / dash))", good="(c / cup :mod (d / dash))")
+@variable_rule(
+    WARNING, among(*SIGNS), bad="(c / cup :mod (- / dash))", good="(c / cup :mod (d / dash))"
+)
 def sign_as_variable(view: View, node: int) -> str | bool:
     """A variable is named `-` or `+`. Other tools take every `:polarity -` of the graph for a
     mention of that node."""
-    variable = view.graph.variables[node]
-    return variable in SIGNS and f"the variable of {view.concepts[node]} is {variable}"
+    return f"the variable of {view.concepts[node]} is {view.graph.variables[node]}"

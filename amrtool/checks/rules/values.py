@@ -62,7 +62,9 @@ def _is_dangling(view: View, edge: Attribute) -> bool:
     return _is_free_symbol(view, edge) and looks_like_variable(edge[2])
 
 
-@attribute_rule(ERROR, bad="(b / boil-01 :ARG1 w2)", good="(b / boil-01 :ARG1 (w2 / water))")
+@attribute_rule(
+    ERROR, bad="(b / boil-01 :ARG1 w2)", good="(b / boil-01 :ARG1 (w2 / water))", is_local=True
+)
 def undefined_variable(view: View, edge: Attribute) -> str | bool:
     """An unquoted value looks like a variable (`x`, `z12`, `vx_3`), and no node defines it."""
     return _is_dangling(view, edge) and f"{edge[2]} is never defined"
@@ -76,7 +78,9 @@ def inverse_to_constant(view: View, edge: Attribute) -> str | bool:
     return not _is_dangling(view, edge) and f"{edge[1]} is inverse, but {edge[2]} is a constant"
 
 
-@attribute_rule(ERROR, among(":polarity"), bad="(r / rain-01 :polarity no)", good=_NEGATED)
+@attribute_rule(
+    ERROR, among(":polarity"), bad="(r / rain-01 :polarity no)", good=_NEGATED, is_local=True
+)
 def polarity_value(view: View, edge: Attribute) -> str | bool:
     """`:polarity` is a constant other than `-`."""
     return _wrong_value(view, edge, FIXED_VALUES[":polarity"])
@@ -123,7 +127,9 @@ def polarity_node(view: View, edge: Edge) -> str | bool:
     return odd and f":polarity is the node {label}"
 
 
-@attribute_rule(WARNING, _is_forward, bad="(c / cup :mod blue)", good="(c / cup :mod (b / blue))")
+@attribute_rule(
+    WARNING, _is_forward, bad="(c / cup :mod blue)", good="(c / cup :mod (b / blue))", is_local=True
+)
 def bare_constant(view: View, edge: Attribute) -> str | bool:
     """An unquoted value is no variable, number, `+` or `-`. It is probably a node without its
     brackets, or a string without its quotes."""

@@ -157,4 +157,4 @@ def _one_graph(answer: str) -> str | None:
     """Return the graph in a field, broken or not, if it reads back as one record."""
     text = without_fences(answer.replace("\r\n", "\n").replace("\r", "\n")).strip()
     graph = graph_in(text) or (text if text.startswith("(") else "")
-    return graph if len(list(split_records([graph], ""))) == 1 else None
+    return graph if len(list(split_records(graph, ""))) == 1 else None
