@@ -1,17 +1,18 @@
 """The alignment of two graphs' nodes under which most triples match."""
 
 import math
+import struct
 import threading
 import time
 from array import array
 from collections.abc import Callable, Hashable, Iterable
-from itertools import repeat
+from itertools import repeat, starmap
 from typing import Any, NamedTuple, TypeAlias
 
 from amrtool.metrics import native
 from amrtool.metrics.kernel.search import BOUND, MAPPING, SCORE, solve
 from amrtool.metrics.pieces import PIECE, Weighted, Whole, improve, piece_to_piece
-from amrtool.metrics.triples import Triples
+from amrtool.metrics.triples import Triple, Triples
 
 # In steps of the inner loops, so that the same pair always stops at the same place.
 WORK_LIMIT = 1_000_000_000
@@ -22,6 +23,8 @@ _LOADING_SECONDS, _COMPILING_SECONDS = 0.03, 4
 _UNCOMPILED_PAIRS, _UNCOMPILED_CELLS, _UNCOMPILED_WORK = 300, PIECE * PIECE, 1_000_000
 
 Numbers: TypeAlias = "array[int]"
+Row = tuple[int, int, int, int]  # a source, the number of a label, a target and a weight
+_ROW = struct.Struct("4q")
 
 
 class Alignment(NamedTuple):
@@ -93,6 +96,11 @@ def expect_pairs(count: int) -> None:
         native.compiled_solve()
 
 
+def pack(nodes: int, rows: list[Row]) -> Numbers:
+    """Lay a graph out as the kernel reads it."""
+    return array("q", [nodes, len(rows)]) + array("q", b"".join(starmap(_ROW.pack, rows)))
+
+
 class Aligner:
     """Aligns graphs that it has encoded, so that one encoding serves for many pairs."""
 
@@ -100,13 +108,12 @@ class Aligner:
         self.limit = limit
         self.labels: dict[Hashable, int] = {}
 
+    def numbered(self, triples: Iterable[Triple], weights: Iterable[int]) -> list[Row]:
+        labels, weighted = self.labels, zip(triples, weights, strict=False)
+        return [(s, labels.setdefault(label, len(labels)), t, w) for (s, label, t), w in weighted]
+
     def encode(self, triples: Triples, weights: Iterable[int] | None = None) -> Numbers:
-        labels, numbers = self.labels, [triples.nodes, len(triples.items)]
-        for (source, label, target), weight in zip(
-            triples.items, weights or repeat(1), strict=False
-        ):
-            numbers += (source, labels.setdefault(label, len(labels)), target, weight)
-        return array("q", numbers)
+        return pack(triples.nodes, self.numbered(triples.items, weights or repeat(1)))
 
     def align(self, first: Numbers, second: Numbers) -> Alignment:
         """A matched triple earns its weight in the first graph."""

@@ -12,7 +12,17 @@ from pathlib import Path
 import pytest
 
 from tests.ensemble.test_ensemblers import unruly_systems
-from tests.support import COMMAND, ENVIRONMENT, EXAMPLES, amrtool, shell, terminal, write
+from tests.support import (
+    COMMAND,
+    ENVIRONMENT,
+    EXAMPLES,
+    amrtool,
+    corpus_text,
+    random_graph,
+    shell,
+    terminal,
+    write,
+)
 
 GOLD = EXAMPLES / "gold.amr"
 COMMANDS = ["check", "select", "merge", f"score --gold={GOLD}"]

@@ -61,8 +61,8 @@ class _Node:
     def __init__(self, concepts: Parts, attachments: Parts) -> None:
         self.concepts, self.incoming = concepts, attachments
         self.edges = self.links = self.arguments = self.indivisible = 0
-        self.neighbours = 0  # their concepts
-        self.conflicts: dict[Parts, Parts] = {}  # by what a graph has of all the above
+        self.scope = concepts  # with its edges and its neighbours' concepts
+        self.conflicts: dict[Parts, Parts] = {}  # by what a graph has of its scope
 
 
 class Coherence:
@@ -74,7 +74,7 @@ class Coherence:
         self.roots = 0
         self._alternatives: defaultdict[Hashable, Parts] = defaultdict(int)
         self._kinds: dict[Part, tuple[Hashable, ...]] = {}
-        self._counts: dict[Hashable, range] = {}
+        self._limits: dict[Part, list[tuple[Parts, range]]] = {}
         self._holders: dict[Part, int] = {}
         for part in tally.parts:
             if not part.bit & tally.wiki:
@@ -82,10 +82,12 @@ class Coherence:
         for part in tally.parts:
             if part.value is None:
                 source, target = self.nodes[part.source], self.nodes[part.target]
-                source.neighbours |= target.concepts
-                target.neighbours |= source.concepts
+                source.scope |= target.concepts
+                target.scope |= source.concepts
                 if _is_indivisible(part):  # a weekday, a unit, ...
                     source.indivisible |= target.concepts
+        for node in self.nodes:
+            node.scope |= node.edges
         self.candidates = [ballot.parts & ~tally.wiki for ballot in tally.ballots]
         self.unanimous = -1
         for candidate in self.candidates:
@@ -121,24 +123,34 @@ class Coherence:
             if (size := size + changed.bit_count()) > _MAX_CHOICE:
                 return None
             graph ^= changed
-            nodes, kinds = set[int](), set[Hashable]()
+            numbers, conflicts = set[int](), 0
             for part in each(changed):
-                nodes.update((part.source, part.target))
-                kinds.update(self._kinds[part])
+                numbers.update((part.source, part.target))
+                for alternatives, counts in self._limits.get(part) or self._find_limits(part):
+                    if (graph & alternatives).bit_count() not in counts:
+                        conflicts |= alternatives
                 if part.is_concept:
                     for link in each(graph & self.nodes[part.source].links):
-                        nodes.update((link.source, link.target))
-            conflicts = 0
-            for node in nodes:
-                conflicts |= self._conflict_at(node, graph)
-            for kind in kinds:
-                conflicts |= self._miscount(kind, graph)
+                        numbers.add(link.source + link.target - part.source)
+            for number in numbers:
+                node = self.nodes[number]
+                if (near := graph & node.scope) not in node.conflicts:
+                    node.conflicts[near] = self._find_conflict(number, near)
+                conflicts |= node.conflicts[near]
             changed = conflicts & (graph ^ donor)
         return graph
 
+    def _find_limits(self, part: Part) -> list[tuple[Parts, range]]:
+        """A word, value or role occurs no more often than in any candidate, and no less."""
+        self._limits[part] = limits = []
+        for alternatives in map(self._alternatives.__getitem__, self._kinds[part]):
+            counts = [(other & alternatives).bit_count() for other in self.candidates]
+            limits.append((alternatives, range(min(counts), max(counts) + 1)))
+        return limits
+
     def is_connected(self, graph: Parts) -> bool:
         each = self.tally.each
-        unwalked, reached = graph, [next(each(graph & self.roots)).source]
+        unwalked, reached = graph, [each(graph & self.roots)[0].source]
         for node in reached:
             for link in each(unwalked & self.nodes[node].links):
                 unwalked ^= link.bit
@@ -147,13 +159,6 @@ class Coherence:
         return not unwalked
 
     # Each of the following returns the parts that a conflict concerns, or none.
-
-    def _conflict_at(self, number: int, graph: Parts) -> Parts:
-        node = self.nodes[number]
-        near = graph & (node.concepts | node.edges | node.neighbours)
-        if near not in node.conflicts:
-            node.conflicts[near] = self._find_conflict(number, near)
-        return node.conflicts[near]
 
     def _find_conflict(self, number: int, graph: Parts) -> Parts:
         node = self.nodes[number]
@@ -224,11 +229,3 @@ class Coherence:
             holders = (1 << rank for rank, other in enumerate(self.candidates) if other & same)
             self._holders[word] = sum(holders)
         return self._holders[word]
-
-    def _miscount(self, kind: Hashable, graph: Parts) -> Parts:
-        """A word, value or role occurs no more often than in any candidate, and no less."""
-        alternatives = self._alternatives[kind]
-        if kind not in self._counts:
-            counts = [(other & alternatives).bit_count() for other in self.candidates]
-            self._counts[kind] = range(min(counts), max(counts) + 1)
-        return 0 if (graph & alternatives).bit_count() in self._counts[kind] else alternatives

@@ -76,10 +76,12 @@ class Decoder:
     def _climb(self, parts: Parts) -> Parts:
         """Add the parts that gain and drop those that lose, wherever the whole step gains."""
         before, wanted = None, self.wanted & ~self.tally.wiki
+        tried_on: dict[Part, Parts] = {}
         while parts != before:
             before = parts
             for part in self.tally.each(parts ^ wanted):
-                if (parts ^ wanted) & part.bit:
+                if (parts ^ wanted) & part.bit and tried_on.get(part) != parts:
+                    tried_on[part] = parts
                     parts = self._best_step(parts, part)
         return parts
 

@@ -3,7 +3,7 @@
 A set of parts is an integer with a bit for each part, since the search compares many such sets.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from amrtool.corpus.graph import Edge
@@ -53,11 +53,12 @@ class Tally:
         for link in self.each(self.wiki):
             link.share /= self._turnout(link, placements) or 1
 
-    def each(self, parts: Parts) -> Iterator[Part]:
+    def each(self, parts: Parts) -> list[Part]:
+        found = []
         while parts:
-            part = self.parts[parts.bit_length() - 1]
+            found.append(part := self.parts[parts.bit_length() - 1])
             parts ^= part.bit
-            yield part
+        return found
 
     def _add(self, triple: Triple) -> Part:
         part = self.by_triple[triple] = Part(triple, 1 << len(self.parts))

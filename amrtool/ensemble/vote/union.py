@@ -1,15 +1,15 @@
 """Align all candidates to one union graph, whose triples carry their votes."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from amrtool.corpus.graph import lemma
 from amrtool.ensemble.panel import Candidate
 from amrtool.metrics.pieces import PIECE
-from amrtool.metrics.solver import Aligner, align_by_sentence
-from amrtool.metrics.triples import INSTANCE, Label, Triple, Triples
+from amrtool.metrics.solver import Aligner, align_by_sentence, pack
+from amrtool.metrics.triples import Label, Triples
 
 # What a match earns in alignment: a whole triple, and a concept that differs only in its sense.
 _WHOLE, _SAME_LEMMA = 2, 1
@@ -30,29 +30,30 @@ def _lemma_label(label: Label) -> Label:
     return Label("lemma", lemma(label.value or ""))
 
 
-def _clues(triples: Triples) -> dict[Triple, int]:
-    clues = dict.fromkeys(triples.items, _WHOLE)
-    for node, label, _ in triples.items:
-        if label.relation == INSTANCE:
-            clues[node, _lemma_label(label), node] = _SAME_LEMMA
-    return clues
+def _clues(triples: Triples, aligner: Aligner) -> list[tuple[int, int, int, int]]:
+    """Return source, numbered label, target and worth, for each triple and each concept's lemma."""
+    concepts = triples.items[: triples.nodes]
+    lemmas = [(node, _lemma_label(label), node) for node, label, _ in concepts]
+    return aligner.numbered(triples.items, repeat(_WHOLE)) + aligner.numbered(
+        lemmas, repeat(_SAME_LEMMA)
+    )
 
 
 def align_jointly(weighted: Sequence[tuple[Candidate, float]]) -> list[Placement]:
     """Add the candidates one by one, best supported first; then realign each to all the others."""
     aligner = Aligner(_WORK_LIMIT)
-    clues = [_clues(candidate.triples) for candidate, _ in weighted]
+    clues = [_clues(candidate.triples, aligner) for candidate, _ in weighted]
     encoded = [
-        aligner.encode(Triples(candidate.triples.nodes, list(own)))
+        pack(candidate.triples.nodes, [(s, label, t, 1) for s, label, t, _ in own])
         for (candidate, _), own in zip(weighted, clues, strict=True)
     ]
-    votes: Counter[Triple] = Counter()
+    votes: dict[tuple[int, int, int], int] = {}
     placed: list[list[int]] = [[] for _ in weighted]
     size = 0
 
     def cast(index: int, sign: int) -> None:
         nodes, ballots = placed[index], sign * (1 + round(20 * weighted[index][1]))
-        for (source, label, target), worth in clues[index].items():
+        for source, label, target, worth in clues[index]:
             triple = nodes[source], label, nodes[target]
             if total := votes.get(triple, 0) + ballots * worth:
                 votes[triple] = total
@@ -65,7 +66,7 @@ def align_jointly(weighted: Sequence[tuple[Candidate, float]]) -> list[Placement
             cast(index, -1)
         nodes = [-1] * weighted[index][0].triples.nodes
         if votes:
-            union = aligner.encode(Triples(size, list(votes)), votes.values())
+            union = pack(size, [(s, label, t, total) for (s, label, t), total in votes.items()])
             if len(nodes) > _DOCUMENT:
                 mapping = align_by_sentence(union, encoded[index])
             else:

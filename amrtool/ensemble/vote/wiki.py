@@ -6,7 +6,7 @@ from amrtool.ensemble.vote.tally import Part, Parts, Tally
 def links_for(tally: Tally, graph: Parts, threshold: float) -> Parts:
     """Return the best link for each node that enough of its voters link, under a like name."""
     options: dict[int, list[Part]] = {}
-    for link in reversed(list(tally.each(tally.wiki))):
+    for link in reversed(tally.each(tally.wiki)):
         options.setdefault(link.source, []).append(link)
     chosen = 0
     for node, links in options.items():

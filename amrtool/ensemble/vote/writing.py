@@ -22,7 +22,7 @@ class Written(NamedTuple):
 def write(tally: Tally, parts: Parts, threshold: float) -> Written:
     """Give a coherent graph its `:wiki` links, and lay it out as its voters did."""
     parts |= links_for(tally, parts, threshold)
-    chosen = list(tally.each(parts))
+    chosen = tally.each(parts)
     edges = _in_reading_order([part for part in chosen if part.is_edge])
     graph, nodes, order = lay_out(
         next(part.source for part in chosen if part.relation == TOP),
