@@ -68,16 +68,13 @@ class Concordance:
         self._readings: dict[tuple[Kind, int], dict[Hashable, Reading]] = {}
         self._subjects: dict[tuple[Kind, int], str] = {}
 
-    def add(self, record: Record) -> str | None:
-        """Return the problem with a record that cannot be read."""
-        if record.error:
-            return record.problem
+    def add(self, record: Record) -> None:
         graph = record.graph()
         self.graphs += 1
         sentence, shape = " ".join(composed(record.sentence or "").split()), fingerprint(graph)
         subject = record.id or sentence or graph.concepts[0]
         if self._note("repeat", subject, "", record.place(), (record.id, sentence, shape)) > 1:
-            return None
+            return
         if sentence:
             self._note("sentence", sentence, shape, record.place(), sentence)
         at = None
@@ -87,7 +84,6 @@ class Concordance:
             self._note("type", name, graph.concepts[node], place, name)
             if link is not None:
                 self._note("wiki", name, link, place, name)
-        return None
 
     def _note(self, kind: Kind, subject: str, way: str | int, place: str, key: Hashable) -> int:
         """Count a reading, and return how often it has been seen."""

@@ -38,9 +38,9 @@ def agree(
       amrtool agree ann.amr bo.amr cy.amr
       amrtool agree ann.amr bo.amr --diff
     """
-    from amrtool.cli.score_agreement import write_agreement
     from amrtool.pipelines.agree import run
     from amrtool.pipelines.score import SmatchOptions
+    from amrtool.render.agreement import write_agreement
 
     show_notes()
     diff = diff or every or bool(ids)

@@ -89,21 +89,25 @@ def check(
       amrtool check --explain repeated-arg
     """
     from amrtool.checks.audit import Verdict, fails
-    from amrtool.cli.findings import WRITERS, RecordWriter
     from amrtool.pipelines.check import CheckOptions, run
+    from amrtool.render.findings import WRITERS, RecordWriter
 
+    show_notes()
     emit, stats = emit or ("all" if fix else None), stats or group_by is not None
     if explain:
         with open_output(output, files, is_report=True) as out:
             return _explain(explain, out)
     if consistency:
-        from amrtool.cli.consistency import write_consistency
+        from amrtool.cli.files import sources
+        from amrtool.pipelines.consistency import run as compare
+        from amrtool.render.consistency import write_consistency
 
         gating = strict or max_invalid or baseline or update_baseline
         if emit or stats or shard or gating or format not in ("text", "jsonl"):
             raise AmrToolError("--consistency is a report of its own, as text or jsonl")
         with open_output(output, files, is_report=True) as out:
-            return write_consistency(out, files, format == "jsonl")
+            summary = write_consistency(out, compare(sources(files)), format == "jsonl")
+        return say(summary)
     given: dict[str, Any] = {
         "select": select,
         "ignore": ignore,
@@ -124,7 +128,6 @@ def check(
         shard=shard,
         jobs=jobs,
     )
-    show_notes()
     results, gate, conventions = run(files or ["-"], settings)
 
     inputs = rules.get("baseline"), *rules.get("frames", ())
@@ -132,7 +135,7 @@ def check(
     with open_output(output, files, *inputs, is_report=not emit, is_rewrite=is_rewrite) as out:
         report = sys.stderr if emit else out
         if stats:
-            from amrtool.cli.stats import StatsWriter
+            from amrtool.render.stats import StatsWriter
 
         writer = StatsWriter(report, format, group_by) if stats else WRITERS[format](report)
         graphs = RecordWriter(out, verbatim=emit == "all")

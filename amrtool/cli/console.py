@@ -1,7 +1,6 @@
 """Standard output, standard error and the terminal."""
 
 import os
-import re
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -9,18 +8,14 @@ from contextlib import suppress
 from functools import cache
 from typing import IO, TYPE_CHECKING, TypeVar
 
+from amrtool.render.terminal import is_terminal, printable
+
 if TYPE_CHECKING:
     from rich.console import Console
 
 _Item = TypeVar("_Item")
 
 _PATIENCE = 1.5  # seconds of work before progress shows
-_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
-
-
-def printable(text: str) -> str:
-    """Spell out control characters, so that users' text cannot steer a terminal or forge a line."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def say(message: str) -> None:
@@ -53,34 +48,6 @@ def show_notes() -> None:
     logger = logging.getLogger("amrtool")
     logger.handlers, logger.propagate = [Notes()], False
     logger.setLevel(logging.DEBUG if os.environ.get("RANK", "0") == "0" else logging.ERROR)
-
-
-def is_terminal(stream: IO[str]) -> bool:
-    return stream in (sys.stdout, sys.stderr) and stream.isatty()
-
-
-def in_colour(stream: IO[str]) -> bool:
-    return (
-        is_terminal(stream) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    )
-
-
-def rich_console(stream: IO[str]) -> "Console":
-    """Return a console that takes all text literally, and cuts no table short."""
-    from rich.console import Console
-
-    class Literal(Console):
-        def on_broken_pipe(self) -> None:  # rich would exit with 1
-            raise BrokenPipeError
-
-    return Literal(
-        file=stream,
-        width=10_000,
-        force_terminal=in_colour(stream),
-        markup=False,
-        emoji=False,
-        highlight=False,
-    )
 
 
 def progress(

@@ -15,7 +15,9 @@ from amrtool.cli.settings import rule_settings
 from amrtool.errors import AmrToolError
 
 if TYPE_CHECKING:
-    from amrtool.pipelines.draw import Figure
+    from amrtool.checks.checker import Checker
+    from amrtool.pipelines.draw import Subject
+    from amrtool.render.picture import Figure
 
 _IMAGES = (".svg", ".png", ".pdf")
 
@@ -46,8 +48,8 @@ def draw(
       amrtool draw corpus.amr --id 7 -o 7.pdf
       amrtool draw parsed.amr --gold gold.amr > all.dot
     """
-    from amrtool.cli.dot import dot
     from amrtool.pipelines.draw import DrawOptions, run
+    from amrtool.render.dot import dot
 
     show_notes()
     reference = only("gold", gold)
@@ -57,7 +59,7 @@ def draw(
         pair_by=pair_by,
         **rule_settings(ignore),
     )
-    figures = _reported(run(sources(files, reference), settings))
+    figures = _figures(run(sources(files, reference), settings), settings.checker())
     if output and Path(output).suffix.lower() in _IMAGES:
         require_safe(output, [*(files or ["-"]), reference], is_report=True)
         _write_image(figures, output)
@@ -66,17 +68,20 @@ def draw(
             out.writelines(dot(figures))
 
 
-def _reported(figures: Iterator["Figure"]) -> Iterator["Figure"]:
-    for figure in figures:
-        if figure.problem:
-            say(figure.problem)
-        yield figure
+def _figures(subjects: Iterator["Subject"], checker: "Checker") -> Iterator["Figure"]:
+    from amrtool.render.picture import Figure, Picture
+
+    for name, sentence, record, gold in subjects:
+        if record.problem:
+            say(record.problem)
+        picture = None if record.error else Picture(record, checker, gold)
+        yield Figure(name, sentence, picture, record.problem)
 
 
 def _write_image(figures: Iterator["Figure"], output: str) -> None:
-    from amrtool.cli.image import MAX_FIGURES, MAX_NODES, fits, render
     from amrtool.corpus.writing import atomic_bytes
     from amrtool.pipelines.extras import require_extra
+    from amrtool.render.image import MAX_FIGURES, MAX_NODES, fits, render
 
     require_extra("draw")
     few = list(islice(figures, MAX_FIGURES + 1))

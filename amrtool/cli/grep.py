@@ -1,17 +1,14 @@
 """`amrtool grep`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from amrtool.cli import options
-from amrtool.cli.console import in_colour, is_terminal, printable, say
+from amrtool.cli.console import say
 from amrtool.cli.files import sources
 from amrtool.cli.output import open_output
-
-if TYPE_CHECKING:
-    from amrtool.corpus.pattern import Match
-    from amrtool.corpus.record import Record
+from amrtool.render.terminal import in_colour, is_terminal
 
 
 def grep(
@@ -37,6 +34,7 @@ def grep(
     """
     from amrtool.corpus.pattern import Pattern
     from amrtool.pipelines.grep import GrepOptions, run
+    from amrtool.render.matches import highlighted
 
     settings = GrepOptions(pattern=Pattern(pattern), invert=invert, jobs=jobs)
     found = 0
@@ -49,27 +47,11 @@ def grep(
                 found += 1
                 if not count:
                     out.write(
-                        _shown(record, match if is_marked else None) if is_shown else str(record)
+                        highlighted(record, match if is_marked else None)
+                        if is_shown
+                        else str(record)
                     )
         if count:
             out.write(f"{found}\n")
     if not found:
         raise Exit(1)
-
-
-def _shown(record: "Record", match: "Match | None") -> str:
-    """Return a record for a terminal: its control characters spelled out, and the match in red."""
-
-    def safe(text: str) -> str:
-        return "\n".join(map(printable, text.expandtabs(4).split("\n")))
-
-    spans = []
-    if match:
-        at, branches = record.positions(), record.graph().branches
-        spans += [*map(at.concept, match.nodes), *map(at.role, match.edges)]
-        spans += (at.label(edge) for edge in match.edges if isinstance(branches[edge][2], str))
-    text, done = "", 0
-    for begin, end in sorted(spans):
-        text += f"{safe(record.text[done:begin])}\033[1;31m{safe(record.text[begin:end])}\033[0m"
-        done = end
-    return (text + safe(record.text[done:])).lstrip("\n").rstrip() + "\n\n"

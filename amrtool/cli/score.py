@@ -97,9 +97,10 @@ def score(
       amrtool score --gold gold.amr preds*.amr \\
         --breakdown --bootstrap 1000
     """
-    from amrtool.cli import score_details, score_tables
     from amrtool.cli.settings import rule_settings
     from amrtool.pipelines.score import ScoreOptions, run
+    from amrtool.render.sentences import per_graph_header, per_graph_lines
+    from amrtool.render.tables import choose_columns, write_report
 
     if not (reference := only("gold", gold)):
         raise AmrToolError(
@@ -151,16 +152,16 @@ def score(
         page = open_output(html, files, reference, vectors, is_report=True)
     inputs = sources(files, reference), source(reference)
     with table as out, run(*inputs, settings) as (sentences, scores, report, lowest):
-        chosen = score_tables.choose_columns(report, _listed(columns))
+        chosen = choose_columns(report, _listed(columns))
         if per_graph and format == "tsv" and (shard or "1/").startswith("1/"):
-            out.write(score_details.per_graph_header(report.scorer.metrics))
+            out.write(per_graph_header(report.scorer.metrics))
         for sentence in progress(scores, "scoring", sentences, out if per_graph else None):
             if per_graph:
-                out.write(score_details.per_graph_lines(sentence, report.names, format))
+                out.write(per_graph_lines(sentence, report.names, format))
         if not per_graph:
-            score_tables.write_report(out, report, format, lowest if diff else None, chosen)
+            write_report(out, report, format, lowest if diff else None, chosen)
         if html:
-            from amrtool.cli.score_page import render_page
+            from amrtool.render.page import render_page
 
             with page as stream:
                 stream.write(render_page(report, lowest, chosen))

@@ -52,9 +52,9 @@ def records_of(source: Source) -> Iterator[Record]:
         raise AmrToolError(f"{name}: no graphs")
 
 
-def read_all(paths: Iterable[FileName]) -> Iterator[Record]:
-    for path in paths:
-        yield from records_of(path)
+def read_all(sources: Iterable[Source]) -> Iterator[Record]:
+    for source in sources:
+        yield from records_of(source)
 
 
 def read_string(text: str, name: str = "<string>") -> list[Record]:

@@ -1,13 +1,13 @@
-"""Turn records into pictures."""
+"""Find the records to draw."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from amrtool.corpus.files import Source, records_of
+from amrtool.corpus.graph import Graph
 from amrtool.corpus.record import Record
 from amrtool.errors import AmrToolError
-from amrtool.metrics.picture import Picture
 from amrtool.metrics.scoring import gold_graph
 from amrtool.pipelines.options import PairingOptions
 
@@ -18,26 +18,25 @@ class DrawOptions(PairingOptions):
     gold: Source | None = None
 
 
-class Figure(NamedTuple):
-    """A record that cannot be read has a `problem` in place of a picture."""
+class Subject(NamedTuple):
+    """A record to draw, and the gold graph to draw it over."""
 
     id: str | None
     sentence: str | None
-    picture: Picture | None
-    problem: str | None = None
+    record: Record
+    gold: Graph | None
 
 
-def run(sources: Sequence[Source], options: DrawOptions) -> Iterator[Figure]:
-    checker, unseen = options.checker(), set(options.ids)
+def run(sources: Sequence[Source], options: DrawOptions) -> Iterator[Subject]:
+    unseen = set(options.ids)
     for record, gold in _pairs(sources, options):
-        name = record.id or (gold or record).id
-        if options.ids and name not in options.ids:
-            continue
-        unseen.discard(name)
-        sentence = record.sentence or (gold or record).sentence
-        wanted = gold_graph(gold) if gold else None
-        picture = None if record.error else Picture(record, checker, wanted)
-        yield Figure(name, sentence, picture, record.problem)
+        name, sentence = (
+            record.id or (gold or record).id,
+            record.sentence or (gold or record).sentence,
+        )
+        if not options.ids or name in options.ids:
+            unseen.discard(name)
+            yield Subject(name, sentence, record, gold_graph(gold) if gold else None)
     if unseen:
         raise AmrToolError(f"no record has the id {min(unseen)}")
 

@@ -5,7 +5,7 @@ import pytest
 
 from amrtool import read, smatch
 from amrtool.checks.checker import Checker
-from amrtool.metrics.picture import Picture
+from amrtool.render.picture import Picture
 from tests.support import EXAMPLES, amrtool, data, shell
 
 GOLD = EXAMPLES / "gold.amr"

@@ -13,8 +13,8 @@ from amrtool.checks.audit import Verdict
 from amrtool.checks.checker import Finding
 from amrtool.checks.rule import ERROR
 from amrtool.checks.rules import RULES
-from amrtool.cli.console import in_colour, is_terminal, printable
 from amrtool.corpus.record import Record
+from amrtool.render.terminal import in_colour, is_terminal, printable
 
 _JSON_KEYS = ("file", "line", "column", "record", "id", "rule", "severity", "message")
 _CONTEXT = 36  # characters shown on each side of a token

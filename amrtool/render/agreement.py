@@ -3,10 +3,10 @@
 import json
 from typing import IO
 
-from amrtool.cli.console import printable
-from amrtool.cli.score_details import counts_json
-from amrtool.cli.score_tables import write_tables
 from amrtool.pipelines.agree import Agreement
+from amrtool.render.sentences import counts_json
+from amrtool.render.tables import write_tables
+from amrtool.render.terminal import printable
 from amrtool.words import short_names
 
 

@@ -104,3 +104,12 @@ class Picture:
     def _mark_extra(self, index: int, rival: str | None) -> None:
         node = self.nodes[index]
         self.nodes[index] = node._replace(look=node.look._replace(standing="extra"), rival=rival)
+
+
+class Figure(NamedTuple):
+    """A record that cannot be read has a `problem` in place of a picture."""
+
+    id: str | None
+    sentence: str | None
+    picture: Picture | None
+    problem: str | None = None

@@ -5,8 +5,7 @@ from dataclasses import asdict
 from typing import IO
 
 from amrtool.checks.consistency import Concordance, Conflict, Kind
-from amrtool.cli.console import printable, say
-from amrtool.cli.files import sources
+from amrtool.render.terminal import printable
 from amrtool.words import count_of
 
 _TITLES: dict[Kind, tuple[str, str]] = {
@@ -17,11 +16,8 @@ _TITLES: dict[Kind, tuple[str, str]] = {
 }
 
 
-def write_consistency(out: IO[str], files: list[str] | None, as_json: bool) -> None:
-    concordance = Concordance()
-    for source in sources(files):
-        for problem in filter(None, map(concordance.add, source)):
-            say(problem)
+def write_consistency(out: IO[str], concordance: Concordance, as_json: bool) -> str:
+    """Write the conflicts, and return a summary."""
     totals = []
     for kind, (noun, how) in _TITLES.items():
         conflicts = list(concordance.conflicts(kind))
@@ -29,7 +25,7 @@ def write_consistency(out: IO[str], files: list[str] | None, as_json: bool) -> N
             out.write(_json(conflict) if as_json else _text(conflict, f"{noun} {how}"))
         totals.append(f"{count_of(len(conflicts), noun)} {how}")
     out.flush()
-    say(f"{count_of(concordance.graphs, 'graph')}: {', '.join(totals)}")
+    return f"{count_of(concordance.graphs, 'graph')}: {', '.join(totals)}"
 
 
 def _json(conflict: Conflict) -> str:

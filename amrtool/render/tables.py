@@ -8,19 +8,19 @@ from functools import partial
 from operator import add
 from typing import IO, Any
 
-from amrtool.cli.console import in_colour, printable
-from amrtool.cli.score_details import (
+from amrtool.errors import AmrToolError
+from amrtool.metrics.differences import Worst
+from amrtool.metrics.report import Interval, Report, SystemScore
+from amrtool.metrics.scoring import SMATCH
+from amrtool.render.mistakes import Rows, further_tables, mistakes_json
+from amrtool.render.sentences import (
     counts_json,
     difference_json,
     scores_json,
     tsv_cell,
     write_differences,
 )
-from amrtool.cli.score_mistakes import Rows, further_tables, mistakes_json
-from amrtool.errors import AmrToolError
-from amrtool.metrics.differences import Worst
-from amrtool.metrics.report import Interval, Report, SystemScore
-from amrtool.metrics.scoring import SMATCH
+from amrtool.render.terminal import in_colour, printable
 
 TITLES = {
     SMATCH: "Smatch",

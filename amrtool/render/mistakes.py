@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from amrtool.cli.console import printable
-from amrtool.cli.score_details import counts_json
 from amrtool.metrics.mistakes import Listing, Mistakes
 from amrtool.metrics.report import Report
+from amrtool.render.sentences import counts_json
+from amrtool.render.terminal import printable
 
 Rows = list[list[str]]
 _SHOWN, _IN_JSON = 10, 100  # entries of each listing

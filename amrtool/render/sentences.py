@@ -6,11 +6,11 @@ from typing import IO, Any
 
 from typer import style
 
-from amrtool.cli.console import in_colour, printable
 from amrtool.metrics.comparison import Parts
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.differences import Difference, Worst
 from amrtool.metrics.scoring import SMATCH, SentenceScore
+from amrtool.render.terminal import in_colour, printable
 
 
 def counts_json(counts: Counts) -> dict[str, float | None]:

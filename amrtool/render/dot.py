@@ -3,9 +3,8 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from amrtool.cli.console import printable
-from amrtool.metrics.picture import Look, Picture
-from amrtool.pipelines.draw import Figure
+from amrtool.render.picture import Figure, Look, Picture
+from amrtool.render.terminal import printable
 
 _HEAD = """digraph amr {
   graph [fontname="Helvetica" fontsize=13 nodesep=0.2 ranksep=0.35 pad=0.15]

@@ -6,19 +6,18 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from amrtool.cli.image import MAX_FIGURES, fits, render
-from amrtool.cli.score_details import heading
-from amrtool.cli.score_mistakes import Rows, further_tables, group_table
-from amrtool.cli.score_tables import Column, main_tables
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.positions import Positions
 from amrtool.corpus.record import Record
 from amrtool.metrics.comparison import Parts
 from amrtool.metrics.differences import Difference, Worst
-from amrtool.metrics.picture import Picture
 from amrtool.metrics.report import SIZE, Report
-from amrtool.pipelines.draw import Figure
 from amrtool.pipelines.extras import missing_of
+from amrtool.render.image import MAX_FIGURES, fits, render
+from amrtool.render.mistakes import Rows, further_tables, group_table
+from amrtool.render.picture import Figure, Picture
+from amrtool.render.sentences import heading
+from amrtool.render.tables import Column, main_tables
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777")
 _WIDTH, _HEIGHT, _MARGIN = 520, 320, 56
@@ -26,7 +25,7 @@ _DRAWN_NODES = 300  # a larger drawing cannot be read
 
 
 def render_page(report: Report, worst: Worst, columns: Sequence[Column]) -> str:
-    template = Template(files(__package__).joinpath("score_page.html").read_text("utf-8"))
+    template = Template(files(__package__).joinpath("page.html").read_text("utf-8"))
     return template.substitute(
         table="".join(map(_table, [*main_tables(report, columns), *further_tables(report)])),
         signature=escape(report.signature),

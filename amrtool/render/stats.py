@@ -11,8 +11,8 @@ from amrtool.checks.checker import Finding
 from amrtool.checks.rule import ERROR
 from amrtool.checks.rules import RULES
 from amrtool.checks.stats import GroupStats, Stats
-from amrtool.cli.console import printable, rich_console
 from amrtool.errors import AmrToolError
+from amrtool.render.terminal import printable, rich_console
 
 _BAR = 10  # cells for the rule that the largest share of graphs breaks
 

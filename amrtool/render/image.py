@@ -3,8 +3,8 @@
 import io
 from collections.abc import Sequence
 
-from amrtool.cli.dot import dot
-from amrtool.pipelines.draw import Figure
+from amrtool.render.dot import dot
+from amrtool.render.picture import Figure
 
 MAX_FIGURES, MAX_NODES = 50, 3000  # in one image
 

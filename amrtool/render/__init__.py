@@ -1,0 +1,1 @@
+"""Results as text: tables, findings, the HTML report and drawings."""
