@@ -8,7 +8,6 @@ from amrtool.cli import options
 from amrtool.cli.console import show_notes
 from amrtool.cli.output import open_output
 from amrtool.errors import AmrToolError
-from amrtool.pipelines.extras import require_extra
 
 
 def predict(
@@ -47,20 +46,22 @@ def predict(
             "https://github.com/bjascob/amrlib-models, as the README shows under Parsing; "
             "or make one with `amrtool train parser`"
         )
-    require_extra("models")
-    from amrtool.checks.checker import Checker
     from amrtool.cli.ensembling import write_outcomes
     from amrtool.cli.settings import rule_settings
-    from amrtool.corpus.files import STDIN
     from amrtool.corpus.sentences import read_sentences
-    from amrtool.models.checkpoint import load_parser
-    from amrtool.models.decode.predict import Predictor
-    from amrtool.models.device import choose_device
+    from amrtool.pipelines.predict import PredictOptions, run
 
     show_notes()
-    destination = open_output(output, files)
-    checker = Checker(**rule_settings(ignore))
-    parser = load_parser(model, choose_device(device, precision, batch_tokens), to_decode=True)
-    predictor = Predictor(parser, checker, beams, n_best, keep_invalid, not unconstrained)
-    with destination as out:
-        write_outcomes(out, predictor.predict(read_sentences(files or [STDIN])), None, "predicted")
+    settings = PredictOptions(
+        model=model,
+        beams=beams,
+        n_best=n_best,
+        keep_invalid=keep_invalid,
+        unconstrained=unconstrained,
+        **rule_settings(ignore),
+        device=device,
+        precision=precision,
+        batch_tokens=batch_tokens,
+    )
+    with open_output(output, files) as out:
+        write_outcomes(out, run(read_sentences(files or ["-"]), settings), None, "predicted")

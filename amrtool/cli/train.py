@@ -2,20 +2,19 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Option
 
-from amrtool.cli import options, training
+from amrtool.cli import options
+from amrtool.cli.console import say, show_notes
+from amrtool.cli.files import only, source, sources
 from amrtool.cli.help import APP_STYLE, Command
+from amrtool.cli.training import with_training_options
 from amrtool.errors import AmrToolError
 from amrtool.models.train.recipe import DENOISER, ENSEMBLER, PARSER
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from amrtool.corpus.group import Group
+from amrtool.pipelines.train import TrainingJob, TrainOptions, run
 
 train = typer.Typer(
     help="""Train a voter, a parser, a denoiser or an ensembler.
@@ -38,13 +37,6 @@ def _named(files: list[str] | None) -> list[str]:
     if "-" in files and int(os.environ.get("WORLD_SIZE", 1)) > 1:
         raise AmrToolError("several processes cannot share standard input; name the files")
     return files
-
-
-def _gold_groups(files: list[str] | None) -> "Iterator[Group]":
-    from amrtool.corpus.files import read_all
-    from amrtool.corpus.group import Group
-
-    return (Group([], record) for record in read_all(_named(files)))
 
 
 @train.command(cls=Command)
@@ -75,10 +67,9 @@ def voter(
       amrtool train voter dev-preds*.amr \\
         --gold dev.amr --out voter
     """
-    from amrtool.cli.console import say, show_notes
-    from amrtool.cli.files import only, source, sources
     from amrtool.cli.settings import rule_settings
-    from amrtool.pipelines.train_voter import VoterOptions, run
+    from amrtool.pipelines.train_voter import VoterOptions
+    from amrtool.pipelines.train_voter import run as train_voter
 
     show_notes()
     settings = VoterOptions(
@@ -91,7 +82,7 @@ def voter(
         jobs=jobs,
     )
     path = only("gold", gold) or ""
-    names, found = run(sources(files, path), source(path), settings)
+    names, found = train_voter(sources(files, path), source(path), settings)
     say(f"cross-validated Smatch, on {found.sentences:,} sentences:")
     rows = [*zip(names, found.inputs, strict=True), ("vote", found.vote), ("voter", found.voter)]
     for name, smatch in rows:
@@ -103,8 +94,9 @@ def voter(
 
 
 @train.command(cls=Command)
+@with_training_options(PARSER)
 def parser(
-    context: typer.Context,
+    training: TrainOptions,
     *,
     files: options.Files = None,
     out: Out,
@@ -112,22 +104,6 @@ def parser(
         str | None, Option(metavar="FILE", help="Keep the save of best Smatch on this gold.")
     ] = None,
     overwrite: options.Overwrite = False,
-    base: training.Base = PARSER.base,
-    epochs: training.Epochs = PARSER.epochs,
-    max_steps: training.MaxSteps = None,
-    batch_size: training.BatchSize = None,
-    batch_tokens: training.BatchTokens = None,
-    accumulate: training.Accumulate = None,
-    learning_rate: training.LearningRate = PARSER.learning_rate,
-    optimizer: training.Optimizer = PARSER.optimizer,
-    schedule: training.Schedule = PARSER.schedule,
-    warmup_steps: training.WarmupSteps = PARSER.warmup_steps,
-    dropout: training.Dropout = PARSER.dropout,
-    seed: options.Seed = 0,
-    checkpointing: training.Checkpointing = False,
-    save_steps: training.SaveSteps = None,
-    device: options.Device = "auto",
-    precision: training.Precision = "auto",
 ) -> None:
     """Train a parser on gold graphs with ::snt.
 
@@ -136,36 +112,18 @@ def parser(
       amrtool train parser gold.amr --dev dev.amr \\
         --base facebook/bart-base --out parser
     """
-    with training.settings(context, PARSER) as (recipe, run):
-        from amrtool.models.train.run import train
-
-        held_out = list(_gold_groups([dev])) if dev else []
-        train("parser", list(_gold_groups(files)), out, recipe, run, held_out)
+    held_out = _named([dev]) if dev else []
+    run(TrainingJob("parser", _named(files), out, overwrite, dev=held_out), training)
 
 
 @train.command(cls=Command)
+@with_training_options(DENOISER)
 def denoiser(
-    context: typer.Context,
+    training: TrainOptions,
     *,
     files: options.Files = None,
     out: Out,
     overwrite: options.Overwrite = False,
-    base: training.Base = DENOISER.base,
-    epochs: training.Epochs = DENOISER.epochs,
-    max_steps: training.MaxSteps = None,
-    batch_size: training.BatchSize = None,
-    batch_tokens: training.BatchTokens = None,
-    accumulate: training.Accumulate = None,
-    learning_rate: training.LearningRate = DENOISER.learning_rate,
-    optimizer: training.Optimizer = DENOISER.optimizer,
-    schedule: training.Schedule = DENOISER.schedule,
-    warmup_steps: training.WarmupSteps = DENOISER.warmup_steps,
-    dropout: training.Dropout = DENOISER.dropout,
-    seed: options.Seed = 0,
-    checkpointing: training.Checkpointing = False,
-    save_steps: training.SaveSteps = None,
-    device: options.Device = "auto",
-    precision: training.Precision = "auto",
 ) -> None:
     """Pre-train an ensembler to restore masked graphs.
 
@@ -173,15 +131,13 @@ def denoiser(
     Example:
       amrtool train denoiser silver.amr --out pre
     """
-    with training.settings(context, DENOISER) as (recipe, run):
-        from amrtool.models.train.run import train
-
-        train("denoiser", list(_gold_groups(files)), out, recipe, run)
+    run(TrainingJob("denoiser", _named(files), out, overwrite), training)
 
 
 @train.command(cls=Command)
+@with_training_options(ENSEMBLER)
 def ensembler(
-    context: typer.Context,
+    training: TrainOptions,
     *,
     files: options.Files = None,
     gold: Annotated[
@@ -194,22 +150,6 @@ def ensembler(
     pair_by: options.PairBy = None,
     systems: options.Systems = None,
     overwrite: options.Overwrite = False,
-    base: training.Base = ENSEMBLER.base,
-    epochs: training.Epochs = ENSEMBLER.epochs,
-    max_steps: training.MaxSteps = None,
-    batch_size: training.BatchSize = None,
-    batch_tokens: training.BatchTokens = None,
-    accumulate: training.Accumulate = None,
-    learning_rate: training.LearningRate = ENSEMBLER.learning_rate,
-    optimizer: training.Optimizer = ENSEMBLER.optimizer,
-    schedule: training.Schedule = ENSEMBLER.schedule,
-    warmup_steps: training.WarmupSteps = ENSEMBLER.warmup_steps,
-    dropout: training.Dropout = ENSEMBLER.dropout,
-    seed: options.Seed = 0,
-    checkpointing: training.Checkpointing = False,
-    save_steps: training.SaveSteps = None,
-    device: options.Device = "auto",
-    precision: training.Precision = "auto",
 ) -> None:
     """Train an ensembler to write gold from predictions.
 
@@ -218,12 +158,7 @@ def ensembler(
       amrtool train ensembler preds.amr \\
         --gold gold.amr --base pre --out ens
     """
-    from amrtool.cli.files import only, source, sources
-    from amrtool.pairing import Pairing
-
     path = only("gold", gold) or ""
-    with training.settings(context, ENSEMBLER) as (recipe, run):
-        from amrtool.models.train.run import train
-
-        with Pairing(sources(_named(files), path), source(path), pair_by, systems) as pairing:
-            train("ensembler", pairing, out, recipe, run)
+    training.recipe = training.recipe._replace(with_vote=with_vote)
+    inputs = sources(_named(files), path)
+    run(TrainingJob("ensembler", inputs, out, overwrite, source(path), pair_by, systems), training)

@@ -1,86 +1,99 @@
 """What the training commands share: their options, and the display of progress."""
 
+import inspect
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import timedelta
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from typer import Context, Option
+from typer import Option
 
 from amrtool.choices import TrainingPrecision
+from amrtool.cli import options
 from amrtool.cli.console import ProgressBar, say, show_notes
 from amrtool.models.train.recipe import Recipe
-from amrtool.pipelines.extras import require_extra
-
-if TYPE_CHECKING:
-    from amrtool.models.train.run import Run
+from amrtool.pipelines.train import TrainOptions
 
 _LOG_SECONDS = 30  # between lines, where stderr is no terminal
 
-Base = Annotated[
-    str, Option(metavar="MODEL", help="The model to start from: a folder or hub name.")
-]
-Epochs = Annotated[int, Option(min=1, metavar="N", help="Passes over the data.")]
-MaxSteps = Annotated[
-    int | None, Option(min=1, metavar="N", help="Train for this many steps, in place of --epochs.")
-]
-BatchSize = Annotated[
-    int | None,
-    Option(min=1, metavar="N", help="Examples in a batch. [default: 4, but not for a parser]"),
-]
-BatchTokens = Annotated[
-    int | None,
-    Option(
-        min=1, metavar="N", help="Tokens in a batch, padding included. [default: 5000 for a parser]"
-    ),
-]
-Accumulate = Annotated[
-    int | None,
-    Option(
-        min=1,
-        metavar="N",
-        help="Batches in a step. [default: 8 with the default of 4 examples, else 1]",
-    ),
-]
-LearningRate = Annotated[float, Option(min=0, metavar="X", help="The peak rate.")]
-Optimizer = Annotated[
-    Literal["adamw", "adafactor"], Option(metavar="adamw|adafactor", help="The optimizer.")
-]
-Schedule = Annotated[
-    Literal["constant", "linear", "inverse-sqrt"],
-    Option(metavar="constant|linear|inverse-sqrt", help="How the rate decays."),
-]
-WarmupSteps = Annotated[
-    int, Option(min=0, metavar="N", help="Steps to the peak rate, at most a tenth of all.")
-]
-Dropout = Annotated[float, Option(min=0, max=0.9, metavar="X", help="The dropout rate.")]
-Checkpointing = Annotated[
-    bool, Option("--checkpointing", help="Recompute activations, to save memory.")
-]
-SaveSteps = Annotated[
-    int | None, Option(min=1, metavar="N", help="Steps between saves for resuming.")
-]
-Precision = Annotated[TrainingPrecision, Option(help="auto takes bf16 where the device has it.")]
+CommandFunction = Callable[..., None]
 
 
-@contextmanager
-def settings(context: Context, defaults: Recipe) -> Iterator[tuple[Recipe, "Run"]]:
-    """Gather a command's training options, which have the names of the settings' fields."""
-    require_extra("models")
-    from amrtool.models.device import choose_device
-    from amrtool.models.train.run import Run
+def _count(help: str, least: int = 1) -> Any:
+    return Annotated[int | None, Option(min=least, metavar="N", help=help)]
 
-    show_notes()
-    given = context.params
-    recipe = defaults.changed(**{name: given.get(name) for name in Recipe._fields})
-    hardware, overwrite = (
-        choose_device(given["device"], given["precision"]),
-        given.get("overwrite", False),
-    )
-    with _Progress() as on_step:
-        yield recipe, Run(hardware, given["save_steps"], given["checkpointing"], on_step, overwrite)
+
+_RECIPE_OPTIONS: dict[str, Any] = {
+    "base": Annotated[
+        str, Option(metavar="MODEL", help="The model to start from: a folder or hub name.")
+    ],
+    "epochs": _count("Passes over the data."),
+    "learning_rate": Annotated[float, Option(min=0, metavar="X", help="The peak rate.")],
+    "optimizer": Annotated[
+        Literal["adamw", "adafactor"], Option(metavar="adamw|adafactor", help="The optimizer.")
+    ],
+    "schedule": Annotated[
+        Literal["constant", "linear", "inverse-sqrt"],
+        Option(metavar="constant|linear|inverse-sqrt", help="How the rate decays."),
+    ],
+    "warmup_steps": _count("Steps to the peak rate, at most a tenth of all.", least=0),
+    "dropout": Annotated[float, Option(min=0, max=0.9, metavar="X", help="The dropout rate.")],
+    "seed": options.Seed,
+}
+# These default to None, since giving one of them changes the others' defaults.
+_LENGTH_OPTIONS = {
+    "max_steps": _count("Train for this many steps, in place of --epochs."),
+    "batch_size": _count("Examples in a batch. [default: 4, but not for a parser]"),
+    "batch_tokens": _count("Tokens in a batch, padding included. [default: 5000 for a parser]"),
+    "accumulate": _count("Batches in a step. [default: 8 with the default of 4 examples, else 1]"),
+}
+_RUN_OPTIONS = {
+    "checkpointing": Annotated[
+        bool, Option("--checkpointing", help="Recompute activations, to save memory.")
+    ],
+    "save_steps": _count("Steps between saves for resuming."),
+    "device": options.Device,
+    "precision": Annotated[
+        TrainingPrecision, Option(help="auto takes bf16 where the device has it.")
+    ],
+}
+
+
+def with_training_options(defaults: Recipe) -> Callable[[CommandFunction], CommandFunction]:
+    """Give a command the training options. It gets them as one first argument, a `TrainOptions`."""
+    shared = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=getattr(source, name, None),
+            annotation=kind,
+        )
+        for table, source in (
+            (_RECIPE_OPTIONS, defaults),
+            (_LENGTH_OPTIONS, None),
+            (_RUN_OPTIONS, TrainOptions),
+        )
+        for name, kind in table.items()
+    ]
+
+    def decorate(command: CommandFunction) -> CommandFunction:
+        def wrapper(**given: Any) -> None:
+            show_notes()
+            recipe = defaults.changed(
+                **{n: given.pop(n) for n in _RECIPE_OPTIONS | _LENGTH_OPTIONS}
+            )
+            run = {name: given.pop(name) for name in _RUN_OPTIONS}
+            with _Progress() as on_step:
+                command(TrainOptions(recipe=recipe, on_step=on_step, **run), **given)
+
+        parameters = [*list(inspect.signature(command).parameters.values())[1:], *shared]
+        wrapper.__name__, wrapper.__doc__ = command.__name__, command.__doc__
+        wrapper.__annotations__ = {own.name: own.annotation for own in parameters}
+        wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        return wrapper
+
+    return decorate
 
 
 class _Progress:

@@ -60,10 +60,8 @@ def run(sources: Sequence[Source], options: MergeOptions) -> Iterator[Ensembled]
         require_extra("models")
         from amrtool.models.checkpoint import load_ensembler
         from amrtool.models.decode.assemble import Assembler
-        from amrtool.models.device import choose_device
 
-        hardware = choose_device(options.device, options.precision, options.batch_tokens)
-        ensembler = load_ensembler(os.fspath(options.model), hardware, to_decode=True)
+        ensembler = load_ensembler(os.fspath(options.model), options.hardware(), to_decode=True)
     with options.pairing(sources) as pairing:
         weights = None if method in BASELINES else options.weights
         electorate, checker = survey(pairing, options.checker(), weights)

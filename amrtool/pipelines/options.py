@@ -13,6 +13,7 @@ from amrtool.pipelines.validation import as_percentage, require_between, require
 
 if TYPE_CHECKING:
     from amrtool.corpus.files import Source
+    from amrtool.models.device import Hardware
     from amrtool.pairing import Pairing
 
 
@@ -59,13 +60,27 @@ class PairingOptions(Options):
 
 
 @dataclass(kw_only=True)
-class EnsembleOptions(PairingOptions):
-    weights: str | Sequence[float] = "auto"
-    min_agreement: float = 0
-    min_confidence: float = 0
+class ModelOptions(Options):
     device: str = "auto"
     precision: Precision = "auto"
     batch_tokens: int | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_choice("precision", self.precision, Precision)
+        require_between("batch-tokens", self.batch_tokens, 1)
+
+    def hardware(self) -> "Hardware":
+        from amrtool.models.device import choose_device
+
+        return choose_device(self.device, self.precision, self.batch_tokens)
+
+
+@dataclass(kw_only=True)
+class EnsembleOptions(PairingOptions, ModelOptions):
+    weights: str | Sequence[float] = "auto"
+    min_agreement: float = 0
+    min_confidence: float = 0
 
     def __post_init__(self) -> None:
         from amrtool.ensemble.weights import parse_weights
@@ -74,8 +89,6 @@ class EnsembleOptions(PairingOptions):
         self.weights = parse_weights(self.weights)
         self.min_agreement = as_percentage("min-agreement", self.min_agreement)
         self.min_confidence = as_percentage("min-confidence", self.min_confidence)
-        require_choice("precision", self.precision, Precision)
-        require_between("batch-tokens", self.batch_tokens, 1)
 
     def require_fit(self, method: str, **options: tuple[object, bool]) -> None:
         """Each option comes as what was given, and whether the method takes it."""

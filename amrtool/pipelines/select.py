@@ -90,9 +90,8 @@ def run(sources: Sequence[Source], options: SelectOptions) -> Iterator[Ensembled
         rows = options.rows(len(pairing))
         if is_neural:
             from amrtool.models.decode.selection import select_by_perplexity
-            from amrtool.models.device import choose_device
 
-            hardware = choose_device(options.device, options.precision, options.batch_tokens)
+            hardware = options.hardware()
             outcomes = select_by_perplexity(pairing, rows, selector, options.models, hardware)
         else:
             outcomes = ordered_map(selector, map(pairing.__getitem__, rows), options.jobs)
