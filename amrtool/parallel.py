@@ -18,6 +18,7 @@ _Result = TypeVar("_Result")
 _ALONE_SECONDS = 0.05  # about what it costs to start workers
 _BATCH_SECONDS = 0.03
 _MAX_BATCH = 256
+_MAX_WINDOWS_WORKERS = 61  # the most that ProcessPoolExecutor takes there
 
 _task: Callable[[Any], Any]  # in a worker, the function to apply
 
@@ -30,7 +31,9 @@ def ordered_map(
     function: Callable[[_Item], _Result], items: Iterable[_Item], jobs: int | None = None
 ) -> Iterator[_Result]:
     """Like `map`, with up to `jobs` workers (default: the usable cores) and bounded memory."""
-    jobs, stream = jobs or usable_cores(), iter(items)
+    jobs, stream = int(jobs or usable_cores()), iter(items)
+    if sys.platform == "win32":
+        jobs = min(jobs, _MAX_WINDOWS_WORKERS)
     busy = 0.0
     for done, item in enumerate(stream):
         if jobs > 1 and busy > _ALONE_SECONDS:
@@ -49,13 +52,14 @@ def _with_workers(
     import multiprocessing
     from concurrent.futures import Future, ProcessPoolExecutor
     from concurrent.futures.process import BrokenProcessPool
+    from multiprocessing.process import BaseProcess
 
     if multiprocessing.current_process().daemon:  # a pool's worker may have no children
         yield from map(function, items)
         return
     # A fork keeps what is loaded. It is unsafe on macOS, and beside torch's threads.
     method = "fork" if sys.platform == "linux" and "torch" not in sys.modules else "spawn"
-    others = set(multiprocessing.active_children())
+    others, workers = set(multiprocessing.active_children()), set[BaseProcess]()
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _start, (function,))
     pending: deque[Future[list[_Result]]] = deque()
     failure: Exception | None = None
@@ -70,6 +74,8 @@ def _with_workers(
                 break
             with _signals_held():
                 pending.append(pool.submit(_apply, batch))
+            if len(workers) < jobs:
+                workers |= set(multiprocessing.active_children()) - others
             if len(pending) > 3 * jobs:
                 yield from pending.popleft().result()
         while pending:
@@ -79,11 +85,16 @@ def _with_workers(
             raise failure
     except BrokenProcessPool:
         pending.clear()  # the pool ends its other workers itself, and must be waited for
+        pool.shutdown()
+        if any(worker.exitcode == 1 for worker in workers):  # an exception while it started
+            raise AmrToolError(
+                "worker processes could not start, since each one imports your script; put its "
+                'work under `if __name__ == "__main__":`, or give jobs=1'
+            ) from None
         raise AmrToolError("a worker process was killed, perhaps for lack of memory") from None
     finally:
-        if pending:
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.kill()
+        for worker in workers if pending else ():
+            worker.kill()
         pool.shutdown(cancel_futures=True)  # unless awaited, it races with Python's exit
 
 

@@ -1,9 +1,14 @@
 """The API and the commands are one pipeline."""
 
+import inspect
 import json
 import logging
 import random
+import subprocess
+import sys
+from collections.abc import Iterator
 
+import numpy as np
 import pytest
 
 import amrtool
@@ -79,3 +84,50 @@ def test_a_placeholder_is_an_empty_graph_on_either_side():
         "# ::id 1\n# ::placeholder too long\n(a / amr-empty)\n\n# ::id 2\n(c / cat)"
     )
     assert amrtool.score(records, gold=records).systems[0].smatch == (2, 2, 2)
+
+
+def test_a_corpus_may_be_an_open_file_or_a_dict():
+    graphs = {record.id: record.graph_text for record in amrtool.read(GOLD)}
+    with GOLD.open() as text, GOLD.open("rb") as binary:
+        given = text, binary, dict(reversed(graphs.items()))
+        assert [s.smatch.f1 for s in amrtool.score(*given, gold=GOLD).systems] == [100] * 3
+    with pytest.raises(AmrToolError, match="not dict"):
+        amrtool.smatch_each(graphs, graphs)
+
+
+@pytest.mark.parametrize("name", [GOLD, str(GOLD), "absent.amr"])
+def test_a_list_of_file_names_is_refused_by_name(name):
+    with pytest.raises(AmrToolError, match=rf"{name}: .*\*names"):
+        list(amrtool.merge([name, name]))
+
+
+@pytest.mark.parametrize("job", "check score select merge smatch smatch_each merge_one select_one repair".split())  # fmt: skip
+def test_none_stands_for_any_default(job):
+    function, graph = getattr(amrtool, job), "(c / cat)"
+    keywords = [p for p in inspect.signature(function).parameters.values() if p.kind == p.KEYWORD_ONLY]  # fmt: skip
+    required = {p.name: GOLD for p in keywords if p.default is p.empty}
+    given = {"smatch": [graph] * 2, "smatch_each": [[graph]] * 2, "repair": [graph]}.get(job) or [[graph] if "one" in job else GOLD]  # fmt: skip
+
+    def result(**options):
+        found = function(*given, **options | required)
+        return repr(list(found) if isinstance(found, Iterator) else found)
+
+    assert result(**{p.name: None for p in keywords}) == result()
+
+
+def test_options_may_be_numpy_values():
+    files = sorted(EXAMPLES.glob("preds[12].amr"))
+    merged = amrtool.merge(*files, weights=np.array([1, 3]), jobs=np.int64(1))
+    assert list(merged) == list(amrtool.merge(*files, weights=[1, 3]))
+
+
+def test_a_script_without_a_main_guard_is_told_so(tmp_path):
+    """Beside torch, workers are spawned, as they always are on macOS and Windows."""
+    script = """
+import sys, amrtool
+sys.modules["torch"] = sys
+list(amrtool.check(["(c / cat :mod (b / big))"] * 20_000, jobs=2))
+"""
+    done = subprocess.run([sys.executable, write(tmp_path / "s.py", script)], capture_output=True)
+    assert b"AmrToolError: worker processes could not start" in done.stderr
+    assert b"memory" not in done.stderr

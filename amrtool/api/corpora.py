@@ -1,9 +1,12 @@
-"""The commands' work. A corpus is a file's name, PENMAN text, a graph or an iterable of graphs."""
+"""The commands' work. A corpus is a file or its name, PENMAN text, or graphs."""
 
 import logging
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import fields, replace
+from itertools import count
+from typing import Any, TypeVar
 
 from amrtool.checks.checker import Finding
 from amrtool.checks.dialect import STANDARD, Dialect
@@ -26,7 +29,9 @@ from amrtool.pipelines import merge as merging
 from amrtool.pipelines import score as scoring
 from amrtool.pipelines import select as selecting
 from amrtool.pipelines.ensembled import Ensembled
+from amrtool.pipelines.options import Options
 
+_Options = TypeVar("_Options", bound=Options)
 _log = logging.getLogger("amrtool")
 
 
@@ -43,16 +48,7 @@ def check(
     jobs: int = 1,
 ) -> Iterator[Finding]:
     """Yield the findings on a corpus, but for those in `baseline`."""
-    options = checking.CheckOptions(
-        profile=profile,
-        select=select,
-        ignore=ignore,
-        dialect=dialect,
-        frames=frames,
-        baseline=baseline,
-        shard=shard,
-        jobs=jobs,
-    )
+    options = _options(checking.CheckOptions, locals())
     results = checking.run([source_of(source)], options).results
     return (finding for _, findings in results for finding in findings)
 
@@ -82,28 +78,8 @@ def score(
     jobs: int = 1,
 ) -> Report:
     """Score systems against gold."""
-    options = scoring.ScoreOptions(
-        breakdown=breakdown,
-        errors=errors,
-        group_by=group_by,
-        metrics=metrics,
-        vectors=os.fspath(vectors) if vectors else None,
-        common=common,
-        oracle=oracle,
-        bootstrap=bootstrap,
-        seed=seed,
-        solver=solver,
-        root_concept=root_concept,
-        ignore_wiki=ignore_wiki,
-        reification=reification,
-        profile=profile,
-        ignore=ignore,
-        dialect=dialect,
-        pair_by=pair_by,
-        systems=systems,
-        shard=shard,
-        jobs=jobs,
-    )
+    vectors = os.fspath(vectors) if vectors else None
+    options = _options(scoring.ScoreOptions, locals())
     with scoring.run([*map(source_of, predictions)], source_of(gold), options) as running:
         for _ in running.scores:
             pass
@@ -132,26 +108,8 @@ def select(
     jobs: int = 1,
 ) -> Iterator[Record]:
     """Yield the chosen candidate for each sentence."""
-    options = selecting.SelectOptions(
-        method=method,
-        model=model,
-        weights=weights,
-        prefer_valid=prefer_valid,
-        min_agreement=min_agreement,
-        min_confidence=min_confidence,
-        field=field,
-        highest=highest,
-        gold=None if gold is None else source_of(gold),
-        ignore=ignore,
-        dialect=dialect,
-        pair_by=pair_by,
-        systems=systems,
-        device=device,
-        precision=precision,
-        batch_tokens=batch_tokens,
-        shard=shard,
-        jobs=jobs,
-    )
+    gold = None if gold is None else source_of(gold)
+    options = _options(selecting.SelectOptions, locals())
     return _records(selecting.run([*map(source_of, candidates)], options))
 
 
@@ -177,33 +135,21 @@ def merge(
     jobs: int = 1,
 ) -> Iterator[Record]:
     """Yield the merged graph for each sentence."""
-    options = merging.MergeOptions(
-        method=method,
-        model=model,
-        weights=weights,
-        threshold=threshold,
-        min_agreement=min_agreement,
-        min_confidence=min_confidence,
-        support=support,
-        beams=beams,
-        unconstrained=unconstrained,
-        ignore=ignore,
-        dialect=dialect,
-        pair_by=pair_by,
-        systems=systems,
-        device=device,
-        precision=precision,
-        batch_tokens=batch_tokens,
-        shard=shard,
-        jobs=jobs,
-    )
+    options = _options(merging.MergeOptions, locals())
     return _records(merging.run([*map(source_of, candidates)], options))
 
 
+def _options(kind: type[_Options], arguments: Mapping[str, Any]) -> _Options:
+    """Fill a pipeline's options from the arguments of the same names. None means the default."""
+    names = (field.name for field in fields(kind))
+    return kind(**{name: arguments[name] for name in names if arguments.get(name) is not None})
+
+
 def _records(running: AbstractContextManager[Ensembled]) -> Iterator[Record]:
+    numbers = count(1)
     with running as ensembled:
         for outcome in ensembled.outcomes:
             for problem in outcome.problems:
                 _log.warning(problem)
             if outcome.record:
-                yield outcome.record
+                yield replace(outcome.record, number=next(numbers))

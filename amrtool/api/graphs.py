@@ -1,6 +1,7 @@
 """Graphs in, numbers or a graph out. A graph is PENMAN text, a record, or a penman object."""
 
-from collections.abc import Iterable, Sequence
+import io
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
 
 from amrtool.checks.checker import Checker
@@ -100,11 +101,12 @@ def repair(graph: GraphLike, *, ignore: Sequence[str] = (), dialect: Dialect = S
 
 def _conventions(root_concept: bool, ignore_wiki: bool, reification: Reification) -> Conventions:
     require_choice("reification", reification, Reification)
-    return Conventions("exact", root_concept, ignore_wiki, reification)
+    return Conventions("exact", root_concept, ignore_wiki, reification or "keep")
 
 
 def _checker(ignore: Sequence[str], dialect: Dialect) -> Checker:
-    return _checker_without(ignore if isinstance(ignore, str) else ",".join(ignore), dialect)
+    rules = ignore if isinstance(ignore, str) else ",".join(ignore or ())
+    return _checker_without(rules, dialect or STANDARD)
 
 
 @cache
@@ -113,8 +115,8 @@ def _checker_without(rules: str, dialect: Dialect) -> Checker:
 
 
 def _records(graphs: Graphs) -> list[Record]:
-    if isinstance(graphs, str | Record) or not isinstance(graphs, Iterable):
-        raise AmrToolError("expected a list of graphs, not one graph or a file's name")
+    if isinstance(graphs, str | Mapping | io.IOBase) or not isinstance(graphs, Iterable):
+        raise AmrToolError(f"expected a list of graphs, not {type(graphs).__name__}")
     return [record_of(graph, number) for number, graph in enumerate(graphs, start=1)]
 
 

@@ -30,8 +30,8 @@ class Dialect:
             for concept, own in (words or {}).items()
             for word in ([own] if isinstance(own, str) else own)
         }
-        self._roles = [":" + composed(role).removeprefix(":") for role in roles]
-        self.modes = tuple(map(composed, modes))
+        self._roles = [":" + composed(role).removeprefix(":") for role in roles or ()]
+        self.modes = tuple(map(composed, modes or ()))
 
     def __bool__(self) -> bool:
         return bool(self._predicates or self._meanings or self._roles or self.modes)

@@ -57,9 +57,10 @@ def read_all(sources: Iterable[Source]) -> Iterator[Record]:
         yield from records_of(source)
 
 
-def read_string(text: str, name: str = "<string>") -> list[Record]:
+def read_string(text: str | bytes, name: str = "<string>") -> list[Record]:
     """Return the records in a string."""
-    return list(read_penman(_decode(io.BytesIO(text.encode()), name), name))
+    data = text.encode() if isinstance(text, str) else text
+    return list(read_penman(_decode(io.BytesIO(data), name), name))
 
 
 def read_blocks(path: FileName) -> Iterator[str]:

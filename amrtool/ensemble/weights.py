@@ -17,7 +17,7 @@ _TIMES_AS_INVALID = 3
 
 def parse_weights(weights: Weights) -> Weights:
     """Return `auto`, `equal`, or numbers that can be weights."""
-    if weights in ("auto", "equal"):
+    if isinstance(weights, str) and weights in ("auto", "equal"):
         return weights
     try:
         numbers = list(map(float, weights.split(",") if isinstance(weights, str) else weights))

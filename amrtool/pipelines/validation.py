@@ -2,6 +2,7 @@
 
 import logging
 import math
+from numbers import Real
 from typing import Any, get_args
 
 from amrtool.errors import AmrToolError
@@ -14,7 +15,7 @@ def require_choice(option: str, value: object, choices: Any) -> None:
 
 
 def require_between(option: str, value: float | None, low: float, high: float = math.inf) -> None:
-    if value is not None and not (isinstance(value, int | float) and low <= value <= high):
+    if value is not None and not (isinstance(value, Real) and low <= value <= high):
         wanted = f"from {low:,}" + (f" to {high:,}" if high < math.inf else "")
         raise AmrToolError(f"--{option} cannot be {value!r}; give a number {wanted}")
 

@@ -186,7 +186,7 @@ def test_five_seeds():
     warned = [
         len({f.record for f in amrtool.check(s, select=["warnings"])}) for s in (voted, *preds)
     ]
-    assert warned[0] < min(warned[1:])
+    assert 1 < warned[0] < min(warned[1:])
     for method, ibms in (("graphene", 73.51), ("graphene-smatch", 73.45)):
         assert judged(amrtool.merge(*preds, method=method), gold).smatch.f1 == pytest.approx(
             ibms, abs=0.4
