@@ -90,6 +90,8 @@ def main() -> NoReturn:
     gc.set_threshold(50_000)  # graphs hold no cycles, so the collector finds little
     if os.path.isdir("/sys/kernel/mm/transparent_hugepage"):
         os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # spares torch most page faults
+    # Threads that spin while they wait slow torch and LightGBM severalfold on a busy machine.
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     signal.signal(signal.SIGTERM, _terminate)
     while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
         pass  # a closed standard descriptor would be given to the next file that is opened
