@@ -13,7 +13,7 @@ from amrtool.corpus.group import Group
 from amrtool.corpus.record import Record
 from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.outcome import Outcome
-from amrtool.ensemble.panel import Electorate
+from amrtool.ensemble.pool import Electorate
 from amrtool.ensemble.select import Selector
 from amrtool.ensemble.weights import parse_weights
 from amrtool.errors import AmrToolError

@@ -5,16 +5,16 @@ from math import ceil
 
 from amrtool.corpus.graph import Edge, Graph
 from amrtool.corpus.layout import lay_out
-from amrtool.ensemble.panel import Candidate, Panel
+from amrtool.ensemble.pool import Candidate, CandidatePool
 
 
-def _corrected(panel: Panel, pivot: Candidate, share: float) -> tuple[Graph, float]:
+def _corrected(pool: CandidatePool, pivot: Candidate, share: float) -> tuple[Graph, float]:
     """Let the other candidates vote on a pivot's nodes and edges; return it with its support."""
     graph = pivot.graph
     concepts = [Counter({concept: 0}) for concept in graph.concepts]
     edges: Counter[Edge] = Counter()
-    for other in panel.candidates.values():
-        nodes = range(len(concepts)) if other is pivot else panel.align(other, pivot).mapping
+    for other in pool.candidates.values():
+        nodes = range(len(concepts)) if other is pivot else pool.align(other, pivot).mapping
         for node, concept in zip(nodes, other.graph.concepts, strict=True):
             if node >= 0:
                 concepts[node][concept] += 1
@@ -23,7 +23,7 @@ def _corrected(panel: Panel, pivot: Candidate, share: float) -> tuple[Graph, flo
             if nodes[source] >= 0 and end != -1:
                 edges[nodes[source], role, end] += 1
 
-    threshold = ceil(len(panel.candidates) * share - 1e-9)
+    threshold = ceil(len(pool.candidates) * share - 1e-9)
     support = 0
     labels = {}
     for node, votes in enumerate(concepts):
@@ -54,12 +54,12 @@ def _corrected(panel: Panel, pivot: Candidate, share: float) -> tuple[Graph, flo
     return lay_out(0, labels, list(branches.values()), preferred)[0], support
 
 
-def graphene(panel: Panel, by_smatch: bool, share: float) -> Graph:
+def graphene(pool: CandidatePool, by_smatch: bool, share: float) -> Graph:
     """Correct each candidate in turn. Return the one of most support or, `by_smatch`, the
     corrected or original graph of best mean Smatch against the originals."""
-    originals = list(dict.fromkeys(panel.candidates.values()))
-    corrected = [_corrected(panel, pivot, share) for pivot in originals]
+    originals = list(dict.fromkeys(pool.candidates.values()))
+    corrected = [_corrected(pool, pivot, share) for pivot in originals]
     if not by_smatch:
         return max(corrected, key=lambda found: found[1])[0]
-    finalists = [panel.candidate(graph) for graph, _ in corrected] + originals
-    return max(finalists, key=lambda finalist: panel.agreement(finalist) or 0).graph
+    finalists = [pool.candidate(graph) for graph, _ in corrected] + originals
+    return max(finalists, key=lambda finalist: pool.agreement(finalist) or 0).graph

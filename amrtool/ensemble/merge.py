@@ -16,7 +16,7 @@ from amrtool.corpus.syntax import MAX_BYTES, MAX_DEPTH
 from amrtool.ensemble.graphene import graphene
 from amrtool.ensemble.heading import heading
 from amrtool.ensemble.outcome import BELOW_AGREEMENT, DOUBTED, Outcome, show_agreement
-from amrtool.ensemble.panel import PLAIN, Electorate, Panel
+from amrtool.ensemble.pool import PLAIN, CandidatePool, Electorate
 from amrtool.ensemble.vote.result import THRESHOLD, Vote, count_votes, vote
 
 if TYPE_CHECKING:
@@ -37,72 +37,75 @@ class Merger:
     min_confidence: float = 0
 
     def __call__(self, group: Group) -> Outcome:
-        panel = self.panel(group)
-        if not panel.candidates:
-            return self.placeholder(panel)
+        pool = self.pool(group)
+        if not pool.candidates:
+            return self.placeholder(pool)
         if self.method in BASELINES:
             by_smatch = self.method == "graphene-smatch"
-            return self.finish(panel, graphene(panel, by_smatch, self.threshold or 0.5))
-        voted = self.vote(panel)
-        return self.finish(panel, voted.graph, voted=voted)
+            return self.finish(pool, graphene(pool, by_smatch, self.threshold or 0.5))
+        voted = self.vote(pool)
+        return self.finish(pool, voted.graph, voted=voted)
 
-    def panel(self, group: Group) -> Panel:
+    def pool(self, group: Group) -> CandidatePool:
         """Where no candidate can be read, those whose syntax can be restored stand in."""
-        panel = Panel(group, self.checker, self.electorate)
-        if not panel.candidates:
+        pool = CandidatePool(group, self.checker, self.electorate)
+        if not pool.candidates:
             restored = [
                 restore_syntax(record, may_guess=True).record if record else None
                 for record in group.candidates
             ]
-            problems, panel = panel.problems, Panel(Group(restored), self.checker, self.electorate)
-            panel.problems, panel.restored = problems, bool(panel.candidates)
-        return panel
+            problems, pool = (
+                pool.problems,
+                CandidatePool(Group(restored), self.checker, self.electorate),
+            )
+            pool.problems, pool.restored = problems, bool(pool.candidates)
+        return pool
 
-    def vote(self, panel: Panel) -> Vote:
+    def vote(self, pool: CandidatePool) -> Vote:
         if not self.voter:
-            return vote(panel, self.threshold or THRESHOLD)
-        count = count_votes(panel)
+            return vote(pool, self.threshold or THRESHOLD)
+        count = count_votes(pool)
         learnt = self.voter.learnt(count)
-        voted = count.decode(self.voter.mixed(panel, count.tally, learnt))
+        voted = count.decode(self.voter.mixed(pool, count.tally, learnt))
         return voted._replace(chances=learnt)
 
-    def repaired(self, panel: Panel, graph: Graph) -> tuple[Graph, list[str]]:
+    def repaired(self, pool: CandidatePool, graph: Graph) -> tuple[Graph, list[str]]:
         """Return a valid graph, and the rules for which it had to be repaired."""
-        rules = ["syntax"] if panel.restored else []
-        if self.method not in BASELINES and not self.checker.is_valid(graph, panel.waived):
-            graph, broken = repair(graph, self.checker, panel.waived)
+        rules = ["syntax"] if pool.restored else []
+        if self.method not in BASELINES and not self.checker.is_valid(graph, pool.waived):
+            graph, broken = repair(graph, self.checker, pool.waived)
             rules += broken
         return graph, list(dict.fromkeys(rules))
 
-    def placeholder(self, panel: Panel) -> Outcome:
+    def placeholder(self, pool: CandidatePool) -> Outcome:
         if self.min_agreement or self.min_confidence:
-            return Outcome.of(panel, None, [BELOW_AGREEMENT if self.min_agreement else DOUBTED])
+            return Outcome.of(pool, None, [BELOW_AGREEMENT if self.min_agreement else DOUBTED])
         own = {"merged-by": self.method, "placeholder": "no readable candidate"}
-        record = Record.under(heading(panel.group.present, own, is_verbatim=False), PLACEHOLDER)
-        return Outcome.of(panel, record, ["with a placeholder: no readable candidate"])
+        record = Record.under(heading(pool.group.present, own, is_verbatim=False), PLACEHOLDER)
+        return Outcome.of(pool, record, ["with a placeholder: no readable candidate"])
 
     def finish(
-        self, panel: Panel, graph: Graph, note: str | None = None, voted: Vote | None = None
+        self, pool: CandidatePool, graph: Graph, note: str | None = None, voted: Vote | None = None
     ) -> Outcome:
         """Make a merged graph valid, and a record with the metadata that still holds."""
-        best = panel.ranking[0]
-        source = panel.records[best] if graph is panel.candidates[best].graph else None
-        graph, cured = self.repaired(panel, graph)
-        if source and graph is not panel.candidates[best].graph:  # keep the candidate's layout
-            waiving = Record.of({WAIVER: " ".join(panel.waived)}, source.graph_text)
+        best = pool.ranking[0]
+        source = pool.records[best] if graph is pool.candidates[best].graph else None
+        graph, cured = self.repaired(pool, graph)
+        if source and graph is not pool.candidates[best].graph:  # keep the candidate's layout
+            waiving = Record.of({WAIVER: " ".join(pool.waived)}, source.graph_text)
             text = repair_record(waiving, self.checker).record.graph_text.rstrip()
         else:
             text = source.graph_text.rstrip() if source else format_graph(graph)
         may_pass_limit = len(graph.concepts) > MAX_DEPTH or len(text) > MAX_BYTES // 4
         if may_pass_limit and not source and Record(text, 0).error:
-            return self.finish(panel, panel.candidates[best].graph, "best candidate")
+            return self.finish(pool, pool.candidates[best].graph, "best candidate")
 
         events = [f"repaired for {rule}" for rule in cured]
-        agreement = panel.agreement(panel.candidate(graph)) if len(panel.candidates) > 1 else None
+        agreement = pool.agreement(pool.candidate(graph)) if len(pool.candidates) > 1 else None
         if (agreement or 0) < self.min_agreement:
-            return Outcome.of(panel, None, [BELOW_AGREEMENT])
+            return Outcome.of(pool, None, [BELOW_AGREEMENT])
         own = {
-            WAIVER: self._waivers(panel, graph),
+            WAIVER: self._waivers(pool, graph),
             "merged-by": self.method,
             "fallback": note,
             "repaired": ",".join(cured),
@@ -111,20 +114,20 @@ class Merger:
         if voted and self.voter:
             support = voted.support(graph)
             chances = support.nodes + support.edges
-            confidence = self.voter.confidence("merge", panel, panel.candidate(graph), chances)
+            confidence = self.voter.confidence("merge", pool, pool.candidate(graph), chances)
             if confidence < self.min_confidence:
-                return Outcome.of(panel, None, [DOUBTED])
+                return Outcome.of(pool, None, [DOUBTED])
             own["confidence"] = f"{confidence:.2f}"
         if source and "~" in text and "snt" in source.metadata:  # its alignment marks count these
             own["tok"] = source.metadata.get("tok")
         if voted and self.support:
             own["support"] = format_support(graph, voted.support(graph))
-        comments = heading(list(panel.records.values()), own, bool(source) and not cured)
-        return Outcome.of(panel, Record.under(comments, text), events)
+        comments = heading(list(pool.records.values()), own, bool(source) and not cured)
+        return Outcome.of(pool, Record.under(comments, text), events)
 
-    def _waivers(self, panel: Panel, graph: Graph) -> str:
+    def _waivers(self, pool: CandidatePool, graph: Graph) -> str:
         """Keep the candidates' waivers, but not those that the merged graph has no use for."""
-        if not panel.waived:
+        if not pool.waived:
             return ""
         broken = {fault.rule.name for fault in self.checker.faults(graph)}
-        return ", ".join(sorted(panel.waived - (self.checker.graph_rules - broken)))
+        return ", ".join(sorted(pool.waived - (self.checker.graph_rules - broken)))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from amrtool.corpus.record import Record
 
 if TYPE_CHECKING:
-    from amrtool.ensemble.panel import Panel
+    from amrtool.ensemble.pool import CandidatePool
 
 BELOW_AGREEMENT = "below --min-agreement, left out"
 DOUBTED = "below --min-confidence, left out"
@@ -22,9 +22,9 @@ class Outcome(NamedTuple):
     events: list[str]
 
     @classmethod
-    def of(cls, panel: "Panel", record: Record | None, events: list[str]) -> "Outcome":
-        stock = ["stock answers to failure set aside" for _ in panel.stock]
-        return cls(record, panel.problems, events + stock)
+    def of(cls, pool: "CandidatePool", record: Record | None, events: list[str]) -> "Outcome":
+        stock = ["stock answers to failure set aside" for _ in pool.stock]
+        return cls(record, pool.problems, events + stock)
 
 
 def show_agreement(agreement: float | None) -> str:

@@ -10,7 +10,7 @@ from amrtool.choices import SelectMethod
 from amrtool.corpus.group import Group
 from amrtool.corpus.record import PLACEHOLDER, Record
 from amrtool.ensemble.outcome import BELOW_AGREEMENT, DOUBTED, Outcome, show_agreement
-from amrtool.ensemble.panel import PLAIN, Electorate, Panel
+from amrtool.ensemble.pool import PLAIN, CandidatePool, Electorate
 from amrtool.errors import AmrToolError
 from amrtool.metrics.scoring import gold_graph
 
@@ -34,38 +34,38 @@ class Selector:
     min_confidence: float = 0
 
     def __call__(self, group: Group) -> Outcome:
-        panel = self.panel(group)
-        if not (self.voter and panel.candidates):
-            outcome = self.choose(panel, self.merits(panel))
-            return Outcome.of(panel, None, [DOUBTED]) if self.min_confidence else outcome
-        merits, confidences = self.voter.judge(panel)
+        pool = self.pool(group)
+        if not (self.voter and pool.candidates):
+            outcome = self.choose(pool, self.merits(pool))
+            return Outcome.of(pool, None, [DOUBTED]) if self.min_confidence else outcome
+        merits, confidences = self.voter.judge(pool)
         notes = {system: {"confidence": f"{value:.2f}"} for system, value in confidences.items()}
-        outcome = self.choose(panel, merits, notes)
+        outcome = self.choose(pool, merits, notes)
         if outcome.record and float(outcome.record.metadata["confidence"]) < self.min_confidence:
-            return Outcome.of(panel, None, [DOUBTED])
+            return Outcome.of(pool, None, [DOUBTED])
         return outcome
 
-    def panel(self, group: Group) -> Panel:
-        return Panel(group, self.checker, self.electorate)
+    def pool(self, group: Group) -> CandidatePool:
+        return CandidatePool(group, self.checker, self.electorate)
 
-    def merits(self, panel: Panel) -> dict[int, float]:
+    def merits(self, pool: CandidatePool) -> dict[int, float]:
         """Score each system's candidate; higher is better."""
         if self.method == "field":
-            values = {s: self._field(record) for s, record in panel.records.items()}
-            if panel.records and not any(value is not None for value in values.values()):
-                place = next(iter(panel.records.values())).place()
+            values = {s: self._field(record) for s, record in pool.records.items()}
+            if pool.records and not any(value is not None for value in values.values()):
+                place = next(iter(pool.records.values())).place()
                 raise AmrToolError(
                     f"{place}: no candidate has ::{self.field}; name a key with --field"
                 )
             sign = 1 if self.highest else -1
             return {s: -math.inf if value is None else sign * value for s, value in values.items()}
         if self.method == "oracle":
-            assert panel.group.gold
-            gold = panel.candidate(gold_graph(panel.group.gold))
-            return {s: panel.f1(candidate, gold) for s, candidate in panel.candidates.items()}
+            assert pool.group.gold
+            gold = pool.candidate(gold_graph(pool.group.gold))
+            return {s: pool.f1(candidate, gold) for s, candidate in pool.candidates.items()}
         if self.method == "smatch-avg":
-            return {s: panel.agreement(c, without=s) or 0 for s, c in panel.candidates.items()}
-        return {system: -place for place, system in enumerate(panel.ranking)}
+            return {s: pool.agreement(c, without=s) or 0 for s, c in pool.candidates.items()}
+        return {system: -place for place, system in enumerate(pool.ranking)}
 
     def _field(self, record: Record) -> float | None:
         text = record.metadata.get(self.field)
@@ -77,12 +77,12 @@ class Selector:
 
     def choose(
         self,
-        panel: Panel,
+        pool: CandidatePool,
         merits: Mapping[int, float],
         notes: Mapping[int, Mapping[str, str | None]] | None = None,
     ) -> Outcome:
         """Take the best candidate, and mark it with its origin and any `notes` on it."""
-        group, events = panel.group, []
+        group, events = pool.group, []
         ranking = sorted(merits, key=lambda system: -merits[system])
         if -math.inf in merits.values():
             events.append("with a candidate that has no score")
@@ -90,30 +90,30 @@ class Selector:
             winner = ranking[0]
             # The paper's baseline and the oracle are defined without the preference.
             if self.prefer_valid and self.method not in ("smatch-avg", "oracle"):
-                winner = next(filter(panel.is_valid, ranking), winner)
-            agreement = panel.agreement(panel.candidates[winner], without=winner)
+                winner = next(filter(pool.is_valid, ranking), winner)
+            agreement = pool.agreement(pool.candidates[winner], without=winner)
         else:
             winner = next((s for s, record in enumerate(group.candidates) if record), 0)
             agreement = None
-        if panel.unproven:
+        if pool.unproven:
             events.append("with an unproven alignment")
         if (agreement or 0) < self.min_agreement:
-            return Outcome.of(panel, None, [*events, BELOW_AGREEMENT])
-        if not ranking or not panel.is_valid(winner):
+            return Outcome.of(pool, None, [*events, BELOW_AGREEMENT])
+        if not ranking or not pool.is_valid(winner):
             events.append("invalid" if ranking else "with no usable candidate")
 
         record = group.candidates[winner]
         if record is None:  # only gold has this sentence
             assert group.gold
             about = {"id": group.gold.id, "snt": group.gold.sentence, "placeholder": "no candidate"}
-            return Outcome.of(panel, Record.of(about, PLACEHOLDER), events)
+            return Outcome.of(pool, Record.of(about, PLACEHOLDER), events)
         metadata = {
-            **({} if record.sentence else {"snt": panel.sentence}),
+            **({} if record.sentence else {"snt": pool.sentence}),
             **(notes or {}).get(winner, {}),
             "selected-by": self.method,
             "selected-from": " ".join(self.names[winner].split()),
             "agreement": show_agreement(agreement),
         }
-        if winner in panel.stock:
+        if winner in pool.stock:
             metadata["placeholder"] = "a parser's stock answer to failure"
-        return Outcome.of(panel, record.with_metadata(metadata), events)
+        return Outcome.of(pool, record.with_metadata(metadata), events)

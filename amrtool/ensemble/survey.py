@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from amrtool.checks.checker import Checker
 from amrtool.checks.conventions import SAMPLE as CONVENTION_SAMPLE
 from amrtool.checks.conventions import find_conventions
-from amrtool.ensemble.panel import Electorate, Panel
+from amrtool.ensemble.pool import CandidatePool, Electorate
 from amrtool.ensemble.stock import KNOWN, Shape, is_unrelated, shape_of
 from amrtool.ensemble.weights import MIN_SENTENCES, Weights, estimate_weights
 from amrtool.errors import AmrToolError
@@ -33,57 +33,57 @@ def survey(
     `weights` is None for a method that has none, and so no abstentions either.
     """
     expect_pairs(len(pairing) * len(pairing.names) ** 2)
-    panels = _sample(pairing, checker)
-    electorate = Electorate(stock=KNOWN | _stock_shapes(panels))
+    pools = _sample(pairing, checker)
+    electorate = Electorate(stock=KNOWN | _stock_shapes(pools))
     if electorate.stock != KNOWN:
-        panels = [Panel(panel.group, checker, electorate) for panel in panels]
-    _require_graphs(pairing, panels, checker, electorate)
+        pools = [CandidatePool(pool.group, checker, electorate) for pool in pools]
+    _require_graphs(pairing, pools, checker, electorate)
     if lifted := _lifted_rules(pairing, checker):
         checker = checker.without(lifted)
-        panels = [Panel(panel.group, checker, electorate) for panel in panels]
+        pools = [CandidatePool(pool.group, checker, electorate) for pool in pools]
     if weights is None:
         return electorate, checker
-    shares, without_wiki = _shares(weights, panels, pairing.names), _without_wiki(panels)
+    shares, without_wiki = _shares(weights, pools, pairing.names), _without_wiki(pools)
     fuller_leads = len(pairing) >= MIN_SENTENCES
     return Electorate(shares, without_wiki, electorate.stock, fuller_leads), checker
 
 
-def _sample(pairing: Pairing, checker: Checker) -> list[Panel]:
-    size, panels, nodes = min(len(pairing), SAMPLE), [], 0
+def _sample(pairing: Pairing, checker: Checker) -> list[CandidatePool]:
+    size, pools, nodes = min(len(pairing), SAMPLE), [], 0
     # In this order, any beginning of the sample is spread over the corpus.
     for index in sorted(range(size), key=lambda index: f"{index:08b}"[::-1]):
-        panels.append(Panel(pairing[index * len(pairing) // size], checker))
-        nodes += sum(candidate.triples.nodes for candidate in panels[-1].candidates.values())
+        pools.append(CandidatePool(pairing[index * len(pairing) // size], checker))
+        nodes += sum(candidate.triples.nodes for candidate in pools[-1].candidates.values())
         if nodes > _MAX_NODES:
             break
-    return panels
+    return pools
 
 
-def _stock_shapes(panels: Sequence[Panel]) -> frozenset[Shape]:
+def _stock_shapes(pools: Sequence[CandidatePool]) -> frozenset[Shape]:
     """Find the graphs that a system writes again and again, whatever the others make of it."""
     uses: dict[tuple[int, Shape], set[frozenset[str]]] = {}
-    for panel in panels:
-        graphs = [candidate.graph for candidate in panel.candidates.values()]
-        for system, candidate in panel.candidates.items():
+    for pool in pools:
+        graphs = [candidate.graph for candidate in pool.candidates.values()]
+        for system, candidate in pool.candidates.items():
             if shape := shape_of(candidate.graph):
                 others = frozenset(c for g in graphs if shape_of(g) != shape for c in g.concepts)
-                if others and is_unrelated(candidate.graph, graphs, panel.sentence or ""):
+                if others and is_unrelated(candidate.graph, graphs, pool.sentence or ""):
                     uses.setdefault((system, shape), set()).add(others)
     return frozenset(shape for (_, shape), seen in uses.items() if len(seen) >= _STOCK_USES)
 
 
 def _require_graphs(
-    pairing: Pairing, panels: Sequence[Panel], checker: Checker, electorate: Electorate
+    pairing: Pairing, pools: Sequence[CandidatePool], checker: Checker, electorate: Electorate
 ) -> None:
     """One failed parse is a parser's right. A whole file of them is the wrong file."""
     for system, name in enumerate(pairing.names):
-        if any(system in panel.candidates for panel in panels):
+        if any(system in pool.candidates for pool in pools):
             continue
         failures = 0
         for group in pairing:
             if group.candidates[system]:
-                panel = Panel(group, checker, electorate)
-                if system in panel.candidates:
+                pool = CandidatePool(group, checker, electorate)
+                if system in pool.candidates:
                     break
                 failures += 1
         else:
@@ -107,18 +107,18 @@ def _lifted_rules(pairing: Pairing, checker: Checker) -> set[str]:
     return {rule for rule, _ in shared}
 
 
-def _without_wiki(panels: Sequence[Panel]) -> frozenset[int]:
+def _without_wiki(pools: Sequence[CandidatePool]) -> frozenset[int]:
     links: Counter[int] = Counter()
-    for panel in panels:
-        links.update({system: candidate.links for system, candidate in panel.candidates.items()})
+    for pool in pools:
+        links.update({system: candidate.links for system, candidate in pool.candidates.items()})
     if not links.total():
         return frozenset()
     return frozenset(system for system in links if not links[system])
 
 
-def _shares(weights: Weights, panels: Sequence[Panel], names: Sequence[str]) -> list[float]:
+def _shares(weights: Weights, pools: Sequence[CandidatePool], names: Sequence[str]) -> list[float]:
     if isinstance(weights, str):
-        weights = estimate_weights(panels, len(names)) if weights == "auto" else [1] * len(names)
+        weights = estimate_weights(pools, len(names)) if weights == "auto" else [1] * len(names)
     if len(weights) != len(names):
         raise AmrToolError(f"--weights has {len(weights)} numbers for {len(names)} systems")
     shares = [weight / sum(weights) for weight in weights]

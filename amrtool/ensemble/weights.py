@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from amrtool.ensemble.panel import Panel
+from amrtool.ensemble.pool import CandidatePool
 from amrtool.errors import AmrToolError
 
 Weights = str | Sequence[float]
@@ -33,10 +33,10 @@ class _Figures(NamedTuple):
     reentrant: int
 
 
-def estimate_weights(panels: Sequence[Panel], systems: int) -> list[float]:
+def estimate_weights(pools: Sequence[CandidatePool], systems: int) -> list[float]:
     """Agreement alone cannot rank systems, since weak parsers err alike. So a system loses weight
     only to one that is far from it, and better by two signs that need no gold."""
-    figures = [{system: _figures(panel, system) for system in panel.candidates} for panel in panels]
+    figures = [{system: _figures(pool, system) for system in pool.candidates} for pool in pools]
 
     def outclasses(strong: int, weak: int) -> bool:
         shared = [at for at, own in enumerate(figures) if strong in own and weak in own]
@@ -50,8 +50,8 @@ def estimate_weights(panels: Sequence[Panel], systems: int) -> list[float]:
         if theirs.invalid < _TIMES_AS_INVALID * (ours.invalid + 1):
             return False
         scores = (
-            panel.f1(panel.candidates[strong], panel.candidates[weak])
-            for panel in map(panels.__getitem__, shared)
+            pool.f1(pool.candidates[strong], pool.candidates[weak])
+            for pool in map(pools.__getitem__, shared)
         )
         return ours.reentrant > theirs.reentrant and sum(scores) < _FAR_APART * len(shared)
 
@@ -61,7 +61,7 @@ def estimate_weights(panels: Sequence[Panel], systems: int) -> list[float]:
     ]
 
 
-def _figures(panel: Panel, system: int) -> _Figures:
-    graph = panel.candidates[system].graph
+def _figures(pool: CandidatePool, system: int) -> _Figures:
+    graph = pool.candidates[system].graph
     links = sum(isinstance(target, int) for _, _, target in graph.edges)
-    return _Figures(not panel.is_valid(system), links >= len(graph.concepts))
+    return _Figures(not pool.is_valid(system), links >= len(graph.concepts))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from amrtool.ensemble.panel import Panel
+from amrtool.ensemble.pool import CandidatePool
 from amrtool.ensemble.vote.result import vote
 from amrtool.models.model import Model
 from amrtool.models.tokens.linearization import Tokens
@@ -25,23 +25,21 @@ def fitting(model: Model, sentence: Tokens, graphs: Sequence[Tokens]) -> list[To
     return kept
 
 
-def is_disputed(panel: Panel) -> bool:
+def is_disputed(pool: CandidatePool) -> bool:
     """Whether the candidates differ in more than variable names and layout."""
-    return any(panel.f1(*pair) < 100 for pair in pairwise(panel.candidates.values()))
+    return any(pool.f1(*pair) < 100 for pair in pairwise(pool.candidates.values()))
 
 
-def voted(model: Model, panel: Panel) -> list[Tokens]:
+def voted(model: Model, pool: CandidatePool) -> list[Tokens]:
     """Return the vote merge, for a model that was trained to be given it first."""
-    return [model.linearizer.graph(vote(panel).graph)] if model.manifest.get("with_vote") else []
+    return [model.linearizer.graph(vote(pool).graph)] if model.manifest.get("with_vote") else []
 
 
-def ensembler_input(model: Model, panel: Panel) -> EnsemblerInput:
+def ensembler_input(model: Model, pool: CandidatePool) -> EnsemblerInput:
     """Candidates go in best supported first, so the least supported are the ones left out."""
     linearizer = model.linearizer
-    sentence = linearizer.sentence(panel.group.sentence)
-    graphs = voted(model, panel) + [
-        linearizer.graph(panel.candidates[s].graph) for s in panel.ranking
-    ]
+    sentence = linearizer.sentence(pool.group.sentence)
+    graphs = voted(model, pool) + [linearizer.graph(pool.candidates[s].graph) for s in pool.ranking]
     kept = fitting(model, sentence, graphs)
     events = ["candidates left out of the model's input, as too long"] * (len(graphs) - len(kept))
     return EnsemblerInput(linearizer.source(sentence, kept or [None]), kept, events)

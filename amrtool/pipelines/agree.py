@@ -11,7 +11,7 @@ from typing import NamedTuple
 from amrtool.corpus.files import Source
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.group import Group
-from amrtool.ensemble.panel import Candidate
+from amrtool.ensemble.pool import Candidate
 from amrtool.ensemble.vote.union import align_jointly
 from amrtool.errors import AmrToolError
 from amrtool.metrics.comparison import Comparison, Parts

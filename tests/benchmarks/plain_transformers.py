@@ -11,7 +11,7 @@ import torch
 
 from amrtool.checks.checker import Checker
 from amrtool.corpus.files import read_all
-from amrtool.ensemble.panel import Panel
+from amrtool.ensemble.pool import CandidatePool
 from amrtool.models import checkpoint
 from amrtool.models.batching import mask_for, padded
 from amrtool.models.device import choose_device
@@ -79,17 +79,17 @@ def main(task, name, *files):
     load = checkpoint.load_parser if task == "avg" else checkpoint.load_ensembler
     model = load(name, hardware)
     torch.set_grad_enabled(False)
-    panels = [Panel(group, Checker()) for group in Pairing(files)]
+    pools = [CandidatePool(group, Checker()) for group in Pairing(files)]
     sources = [
         source_of(model, p.group.sentence) if task == "avg" else ensembler_input(model, p).source
-        for p in panels
+        for p in pools
     ]
     if task == "merge":
         return generate(model, sources)
     pairs = [
         (source, model.linearizer.graph(candidate.graph))
-        for source, panel in zip(sources, panels, strict=True)
-        for candidate in panel.candidates.values()
+        for source, pool in zip(sources, pools, strict=True)
+        for candidate in pool.candidates.values()
     ]
     return score(model, *zip(*pairs, strict=True))
 

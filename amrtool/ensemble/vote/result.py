@@ -7,7 +7,7 @@ from typing import NamedTuple
 from amrtool.checks.rule import ERROR, Fault
 from amrtool.corpus.graph import Graph, lemma
 from amrtool.corpus.support import Support
-from amrtool.ensemble.panel import Panel
+from amrtool.ensemble.pool import CandidatePool
 from amrtool.ensemble.vote.decode import Decoder
 from amrtool.ensemble.vote.tally import Part, Tally
 from amrtool.ensemble.vote.union import Placement, align_jointly
@@ -44,9 +44,9 @@ class Vote(NamedTuple):
 
 
 class Count(NamedTuple):
-    """The votes of a panel, and where its candidates lie in the union graph."""
+    """The votes of a pool, and where its candidates lie in the union graph."""
 
-    panel: Panel
+    pool: CandidatePool
     tally: Tally
     placements: list[Placement]
 
@@ -55,20 +55,20 @@ class Count(NamedTuple):
         (leader, _, nodes), tally = self.placements[0], self.tally
         graph = leader.graph
         if len(tally.ballots) > 1:
-            written = Decoder(tally, chances, threshold, partial(_avoidable, self.panel)).decode()
+            written = Decoder(tally, chances, threshold, partial(_avoidable, self.pool)).decode()
             if written.parts != tally.ballots[0].parts:
                 graph, nodes = written.graph, written.nodes
         return Vote(graph, tally, dict(zip(graph.variables, nodes, strict=True)))
 
 
-def count_votes(panel: Panel) -> Count:
-    placements = align_jointly(panel.distinct)
-    return Count(panel, Tally(placements), placements)
+def count_votes(pool: CandidatePool) -> Count:
+    placements = align_jointly(pool.distinct)
+    return Count(pool, Tally(placements), placements)
 
 
-def vote(panel: Panel, threshold: float = THRESHOLD) -> Vote:
-    count = count_votes(panel)
-    return count.decode(plain_chances(count.tally, panel.sentence), threshold)
+def vote(pool: CandidatePool, threshold: float = THRESHOLD) -> Vote:
+    count = count_votes(pool)
+    return count.decode(plain_chances(count.tally, pool.sentence), threshold)
 
 
 def plain_chances(tally: Tally, sentence: str | None) -> dict[Part, float]:
@@ -87,16 +87,16 @@ def plain_chances(tally: Tally, sentence: str | None) -> dict[Part, float]:
     return chances
 
 
-def _avoidable(panel: Panel, graph: Graph) -> list[Fault]:
+def _avoidable(pool: CandidatePool, graph: Graph) -> list[Fault]:
     """A warning that most of the vote shares is the parsers' reading, not our doing."""
 
     def is_shared(fault: Fault) -> bool:
         sharing = (
             weight
-            for candidate, weight in panel.distinct
-            if any(other.rule is fault.rule for other in panel.faults(candidate))
+            for candidate, weight in pool.distinct
+            if any(other.rule is fault.rule for other in pool.faults(candidate))
         )
         return sum(sharing) > 0.5 + 1e-9
 
-    faults = (f for f in panel.checker.faults(graph) if f.rule.name not in panel.waived)
+    faults = (f for f in pool.checker.faults(graph) if f.rule.name not in pool.waived)
     return [fault for fault in faults if fault.rule.severity == ERROR or not is_shared(fault)]

@@ -6,7 +6,7 @@ from itertools import repeat
 from typing import NamedTuple
 
 from amrtool.corpus.graph import lemma
-from amrtool.ensemble.panel import Candidate
+from amrtool.ensemble.pool import Candidate
 from amrtool.metrics.pieces import PIECE
 from amrtool.metrics.solver import Aligner, align_by_sentence, pack
 from amrtool.metrics.triples import Label, Triples

@@ -25,12 +25,12 @@ class Description(NamedTuple):
 class Describer:
     def __init__(self, count: Count, order: Sequence[int]) -> None:
         """`order[s]` is the trained system that input s is."""
-        panel, tally, self.placements = count
-        self.tally, self.sentence = tally, Sentence(panel.sentence)
-        ranks = {candidate: rank for rank, (candidate, _) in enumerate(panel.distinct)}
-        self.ballots = {s: tally.ballots[ranks[c]].parts for s, c in panel.candidates.items()}
-        self.agreements = {s: panel.agreement(c) or 0 for s, c in panel.candidates.items()}
-        self.sizes = {s: candidate.triples.nodes for s, candidate in panel.candidates.items()}
+        pool, tally, self.placements = count
+        self.tally, self.sentence = tally, Sentence(pool.sentence)
+        ranks = {candidate: rank for rank, (candidate, _) in enumerate(pool.distinct)}
+        self.ballots = {s: tally.ballots[ranks[c]].parts for s, c in pool.candidates.items()}
+        self.agreements = {s: pool.agreement(c) or 0 for s, c in pool.candidates.items()}
+        self.sizes = {s: candidate.triples.nodes for s, candidate in pool.candidates.items()}
         self.systems = sorted(range(len(order)), key=order.__getitem__)
         self.most = max(self.sizes.values())
         self.voters = {

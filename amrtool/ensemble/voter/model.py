@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from amrtool.ensemble.panel import Candidate, Panel
+from amrtool.ensemble.pool import Candidate, CandidatePool
 from amrtool.ensemble.vote.result import THRESHOLD, Count, count_votes, plain_chances
 from amrtool.ensemble.vote.tally import Part, Tally
 from amrtool.ensemble.voter.features import Describer
@@ -33,11 +33,11 @@ def prior_odds(shares: Floats) -> Floats:
     return 4.2 * shares - 2.3
 
 
-def signs(panel: Panel, candidate: Candidate, chances: Iterable[float]) -> list[float]:
+def signs(pool: CandidatePool, candidate: Candidate, chances: Iterable[float]) -> list[float]:
     """Return what the confidence in a graph is a linear function of."""
-    own, agreement = list(chances), panel.agreement(candidate) or 0
-    sizes = [len(other.triples.items) for other in panel.candidates.values()]
-    words = len((panel.sentence or "").split())
+    own, agreement = list(chances), pool.agreement(candidate) or 0
+    sizes = [len(other.triples.items) for other in pool.candidates.values()]
+    words = len((pool.sentence or "").split())
     coverage = min(1, len(own) / words) if words else 1
     lowest = sorted(own)[len(own) // 4]
     return [
@@ -83,33 +83,33 @@ class Voter:
         chances = 1 / (1 + np.exp(-odds - prior_odds(features[:, 0])))
         return dict(zip(count.tally.parts, chances.tolist(), strict=True))
 
-    def mixed(self, panel: Panel, tally: Tally, learnt: Chances) -> Chances:
-        return self.blend.mixed(plain_chances(tally, panel.sentence), learnt)
+    def mixed(self, pool: CandidatePool, tally: Tally, learnt: Chances) -> Chances:
+        return self.blend.mixed(plain_chances(tally, pool.sentence), learnt)
 
-    def judge(self, panel: Panel) -> tuple[dict[int, float], dict[int, float]]:
+    def judge(self, pool: CandidatePool) -> tuple[dict[int, float], dict[int, float]]:
         """Return each system's merit, and the confidence in its candidate."""
-        count = count_votes(panel)
+        count = count_votes(pool)
         tally, learnt = count.tally, self.learnt(count)
-        merits = expected_smatch(tally, self.mixed(panel, tally, learnt))
+        merits = expected_smatch(tally, self.mixed(pool, tally, learnt))
         judged = {
             candidate: (
                 merit,
                 self.confidence(
-                    "select", panel, candidate, map(learnt.__getitem__, tally.each(ballot.parts))
+                    "select", pool, candidate, map(learnt.__getitem__, tally.each(ballot.parts))
                 ),
             )
             for (candidate, _), merit, ballot in zip(
-                panel.distinct, merits, tally.ballots, strict=True
+                pool.distinct, merits, tally.ballots, strict=True
             )
         }
-        systems = panel.candidates.items()
+        systems = pool.candidates.items()
         return {s: judged[c][0] for s, c in systems}, {s: judged[c][1] for s, c in systems}
 
     def confidence(
-        self, job: str, panel: Panel, candidate: Candidate, chances: Iterable[float]
+        self, job: str, pool: CandidatePool, candidate: Candidate, chances: Iterable[float]
     ) -> float:
         intercept, *weights = self.calibration[job]
         estimate = intercept + sum(
-            w * sign for w, sign in zip(weights, signs(panel, candidate, chances), strict=True)
+            w * sign for w, sign in zip(weights, signs(pool, candidate, chances), strict=True)
         )
         return round(min(100, max(0, estimate)), 2)

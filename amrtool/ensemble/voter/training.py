@@ -66,10 +66,10 @@ class _Labeller:
     def __call__(self, group: Group) -> _Example | str:
         """Return an example, or why there is none."""
         assert group.gold
-        gold, panel = group.gold.usable_graph, self.merger.panel(group)
-        if not (gold and panel.candidates):
+        gold, pool = group.gold.usable_graph, self.merger.pool(group)
+        if not (gold and pool.candidates):
             return group.gold.problem or f"{group.gold.place()}: no usable prediction or gold"
-        count = count_votes(panel)
+        count = count_votes(pool)
         tally, aligner, wanted = count.tally, Aligner(), triples_of(gold)
         union = Triples(len(tally.concepts), list(tally.by_triple))
         weights = [1 + round(10 * part.share) for part in tally.parts]

@@ -9,7 +9,7 @@ import numpy as np
 
 from amrtool.corpus.group import Group
 from amrtool.ensemble.merge import Merger
-from amrtool.ensemble.panel import Candidate
+from amrtool.ensemble.pool import Candidate
 from amrtool.ensemble.vote.result import THRESHOLD, count_votes, plain_chances
 from amrtool.ensemble.voter.model import Blend, expected_smatch, signs
 from amrtool.metrics.counts import Counts
@@ -57,30 +57,30 @@ class _Trier:
     def __call__(self, job: tuple[Group, list[float]]) -> _Trials:
         group, chances = job
         assert group.gold
-        panel = self.merger.panel(group)
-        gold, count = panel.candidate(group.gold.graph()), count_votes(panel)
+        pool = self.merger.pool(group)
+        gold, count = pool.candidate(group.gold.graph()), count_votes(pool)
         learnt = dict(zip(count.tally.parts, chances, strict=True))
-        plain = plain_chances(count.tally, panel.sentence)
+        plain = plain_chances(count.tally, pool.sentence)
 
         def counts(candidate: Candidate | None) -> Counts:
             size = len(gold.triples.items)
             if candidate is None:
                 return Counts(0, 0, size)
-            return Counts(panel.align(candidate, gold).matched, len(candidate.triples.items), size)
+            return Counts(pool.align(candidate, gold).matched, len(candidate.triples.items), size)
 
         merged = []
         for blend in self.blends:
             voted = count.decode(blend.mixed(plain, learnt))._replace(chances=learnt)
-            graph = self.merger.repaired(panel, voted.graph)[0]
-            candidate, support = panel.candidate(graph), voted.support(graph)
-            own = signs(panel, candidate, support.nodes + support.edges)
+            graph = self.merger.repaired(pool, voted.graph)[0]
+            candidate, support = pool.candidate(graph), voted.support(graph)
+            own = signs(pool, candidate, support.nodes + support.edges)
             merged.append(_Trial(counts(candidate), own))
 
         merits = expected_smatch(count.tally, self.blends[1].mixed(plain, learnt))
         rank = merits.index(max(merits))
-        best, parts = panel.distinct[rank][0], count.tally.each(count.tally.ballots[rank].parts)
-        selected = _Trial(counts(best), signs(panel, best, map(learnt.__getitem__, parts)))
-        inputs = [counts(panel.candidates.get(system)) for system in range(len(group.candidates))]
+        best, parts = pool.distinct[rank][0], count.tally.each(count.tally.ballots[rank].parts)
+        selected = _Trial(counts(best), signs(pool, best, map(learnt.__getitem__, parts)))
+        inputs = [counts(pool.candidates.get(system)) for system in range(len(group.candidates))]
         return _Trials(inputs, merged, selected)
 
 

@@ -9,7 +9,7 @@ from amrtool.corpus.graph import Graph
 from amrtool.corpus.group import Group
 from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.outcome import Outcome
-from amrtool.ensemble.panel import Panel
+from amrtool.ensemble.pool import CandidatePool
 from amrtool.models.batching import windows
 from amrtool.models.decode.beam import Hypothesis, Strategy
 from amrtool.models.decode.drafts import Drafter
@@ -42,60 +42,60 @@ class Assembler:
 
     def assemble(self, groups: Iterable[Group]) -> Iterator[Outcome]:
         for window in windows(groups):
-            panels = list(map(self._merger.panel, window))
-            inputs = {p: ensembler_input(self._model, p) for p in panels if is_disputed(p)}
+            pools = list(map(self._merger.pool, window))
+            inputs = {p: ensembler_input(self._model, p) for p in pools if is_disputed(p)}
             prompts = {p: self._prompt(p, given) for p, given in inputs.items() if given.graphs}
             found = generate(self._model, list(prompts.values()), self._strategy)
             hypotheses = dict(zip(prompts, found, strict=True))
-            for panel in panels:
-                if not panel.candidates:
-                    yield self._merger.placeholder(panel)
-                elif panel not in inputs:
-                    yield self._voted(panel, "unanimous", "unanimous")
+            for pool in pools:
+                if not pool.candidates:
+                    yield self._merger.placeholder(pool)
+                elif pool not in inputs:
+                    yield self._voted(pool, "unanimous", "unanimous")
                 else:
-                    outcome = self._outcome(panel, hypotheses.get(panel, []))
-                    outcome.events.extend(inputs[panel].events)
+                    outcome = self._outcome(pool, hypotheses.get(pool, []))
+                    outcome.events.extend(inputs[pool].events)
                     yield outcome
 
-    def _prompt(self, panel: Panel, given: EnsemblerInput) -> Prompt:
+    def _prompt(self, pool: CandidatePool, given: EnsemblerInput) -> Prompt:
         linearizer = self._model.linearizer
         limit = 16 + 3 * max(map(len, given.graphs)) // 2  # any longer is a loop
         prompt = Prompt(given.source, limit, draft=Drafter(given.graphs, linearizer).draft)
         if not self._constrained:
             return prompt
-        graphs = (candidate.graph for candidate in panel.candidates.values())
-        lexicon = Lexicon(graphs, panel.group.sentence or "", linearizer)
+        graphs = (candidate.graph for candidate in pool.candidates.values())
+        lexicon = Lexicon(graphs, pool.group.sentence or "", linearizer)
         return prompt._replace(grammar=PointerGrammar(linearizer, self._spelling, lexicon))
 
-    def _outcome(self, panel: Panel, hypotheses: list[Hypothesis]) -> Outcome:
+    def _outcome(self, pool: CandidatePool, hypotheses: list[Hypothesis]) -> Outcome:
         """Take the best valid hypothesis, else the vote merge or, unconstrained, a repair."""
         whole = [each for each in hypotheses if each.ended and self._reader(each).graph]
         if not whole:
-            return self._voted(panel, "vote", "from the vote, as the model gave no whole graph")
+            return self._voted(pool, "vote", "from the vote, as the model gave no whole graph")
         chosen = next(filter(self._reader.accepts, whole), whole[0])
         graph, restored, valid = self._reader(chosen)
         assert graph
-        if self._constrained and _is_far(panel, graph):
+        if self._constrained and _is_far(pool, graph):
             cause = "from the vote, as the model's graph was far from the candidates"
-            outcome = self._voted(panel, "vote", cause)
+            outcome = self._voted(pool, "vote", cause)
         elif self._constrained and not valid:
-            outcome = self._voted(panel, "vote", "from the vote, as the model's graph was invalid")
+            outcome = self._voted(pool, "vote", "from the vote, as the model's graph was invalid")
         else:
             note = "repair" if not valid else None if chosen is whole[0] else "valid hypothesis"
-            panel.restored |= restored
-            outcome = self._merger.finish(panel, graph, note)
+            pool.restored |= restored
+            outcome = self._merger.finish(pool, graph, note)
             outcome.events.append(_EVENTS[note])
         outcome.events.extend(OVERRULED[ground] for ground in chosen.overruled)
         return outcome
 
-    def _voted(self, panel: Panel, note: str, event: str) -> Outcome:
-        outcome = self._merger.finish(panel, self._merger.vote(panel).graph, note)
+    def _voted(self, pool: CandidatePool, note: str, event: str) -> Outcome:
+        outcome = self._merger.finish(pool, self._merger.vote(pool).graph, note)
         outcome.events.append(event)
         return outcome
 
 
-def _is_far(panel: Panel, graph: Graph) -> bool:
+def _is_far(pool: CandidatePool, graph: Graph) -> bool:
     """Whether a graph is further from every candidate than they are from each other, on average."""
-    own, candidates = panel.candidate(graph), list(panel.candidates.values())
-    usual = mean(panel.f1(*pair) for pair in combinations(candidates, 2))
-    return max(panel.f1(own, candidate) for candidate in candidates) < usual
+    own, candidates = pool.candidate(graph), list(pool.candidates.values())
+    usual = mean(pool.f1(*pair) for pair in combinations(candidates, 2))
+    return max(pool.f1(own, candidate) for candidate in candidates) < usual

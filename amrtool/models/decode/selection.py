@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, cast
 
 from amrtool.ensemble.outcome import Outcome
-from amrtool.ensemble.panel import Panel
+from amrtool.ensemble.pool import CandidatePool
 from amrtool.ensemble.select import Selector
 from amrtool.errors import AmrToolError
 from amrtool.models.batching import windows
@@ -34,54 +34,54 @@ def select_by_perplexity(
     load = lru_cache(maxsize=1)(load_parser if kind == "parser" else load_ensembler)
 
     for window in windows(rows):
-        panels = [selector.panel(pairing[row]) for row in window]
-        totals = {p: dict.fromkeys(p.candidates, 0.0) for p in panels if is_disputed(p)}
-        events: dict[Panel, list[str]] = {}
+        pools = [selector.pool(pairing[row]) for row in window]
+        totals = {p: dict.fromkeys(p.candidates, 0.0) for p in pools if is_disputed(p)}
+        events: dict[CandidatePool, list[str]] = {}
         for name in models if totals else ():
             events = _add_perplexities(load(name, hardware), totals)
             if len(models) > 1:
                 load.cache_clear()
-        for panel in panels:
-            if panel not in totals:
-                unscored = {system: {"perplexity": None} for system in panel.candidates}
-                outcome = selector.choose(panel, dict.fromkeys(panel.candidates, 0.0), unscored)
+        for pool in pools:
+            if pool not in totals:
+                unscored = {system: {"perplexity": None} for system in pool.candidates}
+                outcome = selector.choose(pool, dict.fromkeys(pool.candidates, 0.0), unscored)
                 outcome.events.append("unanimous, so not scored")
                 yield outcome
                 continue
-            means = {system: total / len(models) for system, total in totals[panel].items()}
+            means = {system: total / len(models) for system, total in totals[pool].items()}
             notes = {system: {"perplexity": f"{mean:.6f}"} for system, mean in means.items()}
             merits = {system: -means[system] for system in means}
             if min(means.values()) == math.inf:  # nothing could be scored, so go by agreement
-                merits = {system: merits[system] for system in panel.ranking}
-            outcome = selector.choose(panel, merits, notes)
-            outcome.events.extend(events.get(panel, ()))
+                merits = {system: merits[system] for system in pool.ranking}
+            outcome = selector.choose(pool, merits, notes)
+            outcome.events.extend(events.get(pool, ()))
             yield outcome
 
 
 def _add_perplexities(
-    model: AnyModel, totals: dict[Panel, dict[int, float]]
-) -> dict[Panel, list[str]]:
+    model: AnyModel, totals: dict[CandidatePool, dict[int, float]]
+) -> dict[CandidatePool, list[str]]:
     """Add each candidate's perplexity to its total: infinity, where it is too long to score."""
     linearizer, events = model.linearizer, {}
     questions, tokens = {}, {}
-    for panel in totals:
+    for pool in totals:
         if model.manifest["kind"] == "ensembler":
-            source, _, events[panel] = ensembler_input(cast(Model, model), panel)
-        elif sentence := linearizer.sentence(panel.group.sentence):
+            source, _, events[pool] = ensembler_input(cast(Model, model), pool)
+        elif sentence := linearizer.sentence(pool.group.sentence):
             source = linearizer.source(sentence)
         else:
-            place = panel.group.present[0].place()
+            place = pool.group.present[0].place()
             raise AmrToolError(f"{place}: --method avg needs the sentence, and there is no ::snt")
-        tokens[panel] = {s: tuple(linearizer.graph(c.graph)) for s, c in panel.candidates.items()}
+        tokens[pool] = {s: tuple(linearizer.graph(c.graph)) for s, c in pool.candidates.items()}
         graphs = [
-            list(g) for g in dict.fromkeys(tokens[panel].values()) if len(g) < model.target_limit
+            list(g) for g in dict.fromkeys(tokens[pool].values()) if len(g) < model.target_limit
         ]
         if graphs and len(source) <= model.source_limit:
-            questions[panel] = source, graphs
+            questions[pool] = source, graphs
     answers = dict(zip(questions, perplexities(model, list(questions.values())), strict=True))
-    for panel, total in totals.items():
-        graphs = questions[panel][1] if panel in questions else []
-        scored = dict(zip(map(tuple, graphs), answers.get(panel, []), strict=True))
+    for pool, total in totals.items():
+        graphs = questions[pool][1] if pool in questions else []
+        scored = dict(zip(map(tuple, graphs), answers.get(pool, []), strict=True))
         for system in total:
-            total[system] += scored.get(tokens[panel][system], math.inf)
+            total[system] += scored.get(tokens[pool][system], math.inf)
     return events

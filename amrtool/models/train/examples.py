@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from amrtool.checks.checker import Checker
 from amrtool.corpus.group import Group
-from amrtool.ensemble.panel import Panel
+from amrtool.ensemble.pool import CandidatePool
 from amrtool.errors import AmrToolError
 from amrtool.models.ensembler_input import fitting, voted
 from amrtool.models.model import Model
@@ -39,13 +39,13 @@ def examples_of(groups: Iterable[Group], model: Model) -> list[Example]:
         ):
             left_out["too long"] += 1
         elif group.candidates:
-            panel = Panel(group, checker)
-            for problem in panel.problems:
+            pool = CandidatePool(group, checker)
+            for problem in pool.problems:
                 _log.warning(problem)
-            candidates = [linearizer.graph(c.graph) for c in panel.candidates.values()]
+            candidates = [linearizer.graph(c.graph) for c in pool.candidates.values()]
             examples.append(
                 example._replace(
-                    candidates=candidates, lead=voted(model, panel) if candidates else []
+                    candidates=candidates, lead=voted(model, pool) if candidates else []
                 )
             )
         else:

@@ -54,7 +54,7 @@ class Candidate:
         return sum(label.relation == ":wiki" for _, label, _ in self.triples.items)
 
 
-class Panel:
+class CandidatePool:
     """`candidates` and `records` are keyed by system, in input order, and hold the usable."""
 
     def __init__(self, group: Group, checker: Checker, electorate: Electorate = PLAIN) -> None:
