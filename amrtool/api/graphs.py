@@ -13,7 +13,7 @@ from amrtool.corpus.group import Group
 from amrtool.corpus.record import Record
 from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.outcome import Outcome
-from amrtool.ensemble.pool import Electorate
+from amrtool.ensemble.pool import SystemInfo
 from amrtool.ensemble.select import Selector
 from amrtool.ensemble.weights import parse_weights
 from amrtool.errors import AmrToolError
@@ -72,8 +72,8 @@ def merge_one(
     dialect: Dialect = STANDARD,
 ) -> Record:
     """Merge one sentence's candidates by vote."""
-    group, electorate = _voters(candidates, weights)
-    merger = Merger(_checker(ignore, dialect), electorate=electorate, support=support)
+    group, system_info = _voters(candidates, weights)
+    merger = Merger(_checker(ignore, dialect), system_info=system_info, support=support)
     return _record(merger(group))
 
 
@@ -85,10 +85,10 @@ def select_one(
     dialect: Dialect = STANDARD,
 ) -> Record:
     """Choose the valid candidate that agrees most with the others. They are numbered from 1."""
-    group, electorate = _voters(candidates, weights)
+    group, system_info = _voters(candidates, weights)
     names = [str(number + 1) for number in range(len(group.candidates))]
     checker = _checker(ignore, dialect).errors_only()
-    return _record(Selector(names, checker, electorate=electorate)(group))
+    return _record(Selector(names, checker, system_info=system_info)(group))
 
 
 def repair(graph: GraphLike, *, ignore: Sequence[str] = (), dialect: Dialect = STANDARD) -> Record:
@@ -120,7 +120,7 @@ def _records(graphs: Graphs) -> list[Record]:
     return [record_of(graph, number) for number, graph in enumerate(graphs, start=1)]
 
 
-def _voters(candidates: Graphs, weights: Sequence[float] | None) -> tuple[Group, Electorate]:
+def _voters(candidates: Graphs, weights: Sequence[float] | None) -> tuple[Group, SystemInfo]:
     records = _records(candidates)
     if not records:
         raise AmrToolError("no candidates")
@@ -129,7 +129,7 @@ def _voters(candidates: Graphs, weights: Sequence[float] | None) -> tuple[Group,
         numbers = [1] * len(records)
     if len(numbers) != len(records):
         raise AmrToolError(f"{len(numbers)} weights, but {len(records)} candidates")
-    return Group([*records]), Electorate(numbers)
+    return Group([*records]), SystemInfo(numbers)
 
 
 def _record(outcome: Outcome) -> Record:

@@ -16,7 +16,7 @@ from amrtool.corpus.syntax import MAX_BYTES, MAX_DEPTH
 from amrtool.ensemble.graphene import graphene
 from amrtool.ensemble.heading import heading
 from amrtool.ensemble.outcome import BELOW_AGREEMENT, DOUBTED, Outcome, show_agreement
-from amrtool.ensemble.pool import PLAIN, CandidatePool, Electorate
+from amrtool.ensemble.pool import PLAIN, CandidatePool, SystemInfo
 from amrtool.ensemble.vote.result import THRESHOLD, Vote, count_votes, vote
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Merger:
 
     checker: Checker
     method: MergeMethod = "vote"
-    electorate: Electorate = PLAIN
+    system_info: SystemInfo = PLAIN
     threshold: float | None = None
     min_agreement: float = 0
     support: bool = False
@@ -48,7 +48,7 @@ class Merger:
 
     def pool(self, group: Group) -> CandidatePool:
         """Where no candidate can be read, those whose syntax can be restored stand in."""
-        pool = CandidatePool(group, self.checker, self.electorate)
+        pool = CandidatePool(group, self.checker, self.system_info)
         if not pool.candidates:
             restored = [
                 restore_syntax(record, may_guess=True).record if record else None
@@ -56,7 +56,7 @@ class Merger:
             ]
             problems, pool = (
                 pool.problems,
-                CandidatePool(Group(restored), self.checker, self.electorate),
+                CandidatePool(Group(restored), self.checker, self.system_info),
             )
             pool.problems, pool.restored = problems, bool(pool.candidates)
         return pool

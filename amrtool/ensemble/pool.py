@@ -19,21 +19,21 @@ from amrtool.metrics.triples import triples_of
 WORK_LIMIT = 50_000_000
 
 
-class Electorate(NamedTuple):
+class SystemInfo(NamedTuple):
     """What is known of the systems from the whole corpus.
 
     `weights` is None for the methods that have none. `without_wiki` are the systems that never
-    write `:wiki`, and `stock` the shapes of their answers to failure. With `fuller_leads`, ties
+    write `:wiki`, and `stock` the shapes of their answers to failure. With `prefer_larger`, ties
     go by size before they go to the earliest input.
     """
 
     weights: Sequence[float] | None = None
     without_wiki: frozenset[int] = frozenset()
     stock: frozenset[Shape] = KNOWN
-    fuller_leads: bool = False
+    prefer_larger: bool = False
 
 
-PLAIN = Electorate()
+PLAIN = SystemInfo()
 
 
 class Candidate:
@@ -57,9 +57,9 @@ class Candidate:
 class CandidatePool:
     """`candidates` and `records` are keyed by system, in input order, and hold the usable."""
 
-    def __init__(self, group: Group, checker: Checker, electorate: Electorate = PLAIN) -> None:
+    def __init__(self, group: Group, checker: Checker, system_info: SystemInfo = PLAIN) -> None:
         self.group, self.checker, self.aligner = group, checker, Aligner(WORK_LIMIT)
-        self.electorate = electorate
+        self.system_info = system_info
         self.records: dict[int, Record] = {}
         self.candidates: dict[int, Candidate] = {}
         self.problems: list[str] = []
@@ -68,7 +68,7 @@ class CandidatePool:
         self._f1: dict[tuple[Candidate, Candidate], float] = {}
         self._read()
         self.stock = self._dismiss_stock()
-        weights = electorate.weights
+        weights = system_info.weights
         given = {system: weights[system] if weights else 1 for system in self.candidates}
         total = sum(given.values())
         self.weights = {s: w / total if total else 1 / len(given) for s, w in given.items()}
@@ -77,7 +77,7 @@ class CandidatePool:
         known: dict[tuple[str, bool], Candidate] = {}
         for system, record in enumerate(self.group.candidates):
             if record and not record.is_placeholder:
-                abstains = system in self.electorate.without_wiki
+                abstains = system in self.system_info.without_wiki
                 key = record.graph_text.rstrip(), abstains
                 if key not in known and (problem := record.problem):
                     self.problems.append(problem)
@@ -88,7 +88,7 @@ class CandidatePool:
 
     def _dismiss_stock(self) -> list[int]:
         """Take out the systems that gave their stock answer to failure, and return them."""
-        shapes, graphs = self.electorate.stock, [c.graph for c in self.candidates.values()]
+        shapes, graphs = self.system_info.stock, [c.graph for c in self.candidates.values()]
         suspects = {s: c.graph for s, c in self.candidates.items() if shape_of(c.graph) in shapes}
         if not suspects:
             return []
@@ -142,7 +142,7 @@ class CandidatePool:
 
         def rank(system: int) -> tuple[float, ...]:
             candidate, fullness = self.candidates[system], (0, 0)
-            if self.electorate.fuller_leads:
+            if self.system_info.prefer_larger:
                 fullness = -candidate.triples.nodes, -candidate.arguments
             return -self.expected_f1(candidate), *fullness, not candidate.writes_wiki
 

@@ -10,7 +10,7 @@ from amrtool.choices import SelectMethod
 from amrtool.corpus.group import Group
 from amrtool.corpus.record import PLACEHOLDER, Record
 from amrtool.ensemble.outcome import BELOW_AGREEMENT, DOUBTED, Outcome, show_agreement
-from amrtool.ensemble.pool import PLAIN, CandidatePool, Electorate
+from amrtool.ensemble.pool import PLAIN, CandidatePool, SystemInfo
 from amrtool.errors import AmrToolError
 from amrtool.metrics.scoring import gold_graph
 
@@ -25,7 +25,7 @@ class Selector:
     names: Sequence[str]
     checker: Checker
     method: SelectMethod = "consensus"
-    electorate: Electorate = PLAIN
+    system_info: SystemInfo = PLAIN
     prefer_valid: bool = True
     field: str = "perplexity"
     highest: bool = False
@@ -46,7 +46,7 @@ class Selector:
         return outcome
 
     def pool(self, group: Group) -> CandidatePool:
-        return CandidatePool(group, self.checker, self.electorate)
+        return CandidatePool(group, self.checker, self.system_info)
 
     def merits(self, pool: CandidatePool) -> dict[int, float]:
         """Score each system's candidate; higher is better."""

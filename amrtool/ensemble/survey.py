@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from amrtool.checks.checker import Checker
 from amrtool.checks.conventions import SAMPLE as CONVENTION_SAMPLE
 from amrtool.checks.conventions import find_conventions
-from amrtool.ensemble.pool import CandidatePool, Electorate
+from amrtool.ensemble.pool import CandidatePool, SystemInfo
 from amrtool.ensemble.stock import KNOWN, Shape, is_unrelated, shape_of
 from amrtool.ensemble.weights import MIN_SENTENCES, Weights, estimate_weights
 from amrtool.errors import AmrToolError
@@ -27,25 +27,25 @@ _log = logging.getLogger(__name__)
 
 def survey(
     pairing: Pairing, checker: Checker, weights: Weights | None
-) -> tuple[Electorate, Checker]:
+) -> tuple[SystemInfo, Checker]:
     """Return what is known of the systems, and the rules that fit their corpus.
 
     `weights` is None for a method that has none, and so no abstentions either.
     """
     expect_pairs(len(pairing) * len(pairing.names) ** 2)
     pools = _sample(pairing, checker)
-    electorate = Electorate(stock=KNOWN | _stock_shapes(pools))
-    if electorate.stock != KNOWN:
-        pools = [CandidatePool(pool.group, checker, electorate) for pool in pools]
-    _require_graphs(pairing, pools, checker, electorate)
+    system_info = SystemInfo(stock=KNOWN | _stock_shapes(pools))
+    if system_info.stock != KNOWN:
+        pools = [CandidatePool(pool.group, checker, system_info) for pool in pools]
+    _require_graphs(pairing, pools, checker, system_info)
     if lifted := _lifted_rules(pairing, checker):
         checker = checker.without(lifted)
-        pools = [CandidatePool(pool.group, checker, electorate) for pool in pools]
+        pools = [CandidatePool(pool.group, checker, system_info) for pool in pools]
     if weights is None:
-        return electorate, checker
+        return system_info, checker
     shares, without_wiki = _shares(weights, pools, pairing.names), _without_wiki(pools)
-    fuller_leads = len(pairing) >= MIN_SENTENCES
-    return Electorate(shares, without_wiki, electorate.stock, fuller_leads), checker
+    prefer_larger = len(pairing) >= MIN_SENTENCES
+    return SystemInfo(shares, without_wiki, system_info.stock, prefer_larger), checker
 
 
 def _sample(pairing: Pairing, checker: Checker) -> list[CandidatePool]:
@@ -73,7 +73,7 @@ def _stock_shapes(pools: Sequence[CandidatePool]) -> frozenset[Shape]:
 
 
 def _require_graphs(
-    pairing: Pairing, pools: Sequence[CandidatePool], checker: Checker, electorate: Electorate
+    pairing: Pairing, pools: Sequence[CandidatePool], checker: Checker, system_info: SystemInfo
 ) -> None:
     """One failed parse is a parser's right. A whole file of them is the wrong file."""
     for system, name in enumerate(pairing.names):
@@ -82,7 +82,7 @@ def _require_graphs(
         failures = 0
         for group in pairing:
             if group.candidates[system]:
-                pool = CandidatePool(group, checker, electorate)
+                pool = CandidatePool(group, checker, system_info)
                 if system in pool.candidates:
                     break
                 failures += 1

@@ -64,7 +64,7 @@ def run(sources: Sequence[Source], options: MergeOptions) -> Iterator[Ensembled]
         ensembler = load_ensembler(os.fspath(options.model), options.hardware(), to_decode=True)
     with options.pairing(sources) as pairing:
         weights = None if method in BASELINES else options.weights
-        electorate, checker = survey(pairing, options.checker(), weights)
+        system_info, checker = survey(pairing, options.checker(), weights)
         voter = None
         if options.model and method == "voter":
             voter = voter_for(options.model, pairing, options.min_confidence)
@@ -72,7 +72,7 @@ def run(sources: Sequence[Source], options: MergeOptions) -> Iterator[Ensembled]
         merger = Merger(
             checker,
             method,
-            electorate,
+            system_info,
             options.threshold,
             options.min_agreement,
             options.support,

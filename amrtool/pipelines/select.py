@@ -74,12 +74,12 @@ def run(sources: Sequence[Source], options: SelectOptions) -> Iterator[Ensembled
             voter = voter_for(options.models[0], pairing, options.min_confidence)
             method = "voter" if voter else "consensus"
         weights = options.weights if method in ("consensus", "voter") else None
-        electorate, checker = survey(pairing, options.checker(), weights)
+        system_info, checker = survey(pairing, options.checker(), weights)
         selector = Selector(
             pairing.names,
             checker.errors_only(),
             method,
-            electorate,
+            system_info,
             options.prefer_valid,
             options.field or "perplexity",
             options.highest,

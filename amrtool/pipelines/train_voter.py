@@ -37,10 +37,10 @@ def run(
     from amrtool.ensemble.voter.training import train
 
     with options.pairing(sources, gold) as pairing:
-        electorate, checker = survey(pairing, options.checker(), "auto")
+        system_info, checker = survey(pairing, options.checker(), "auto")
         corpus = chain.from_iterable(map(records_of, options.corpus))
         voter, validation = train(
-            pairing, corpus, Merger(checker, "vote", electorate), options.jobs
+            pairing, corpus, Merger(checker, "vote", system_info), options.jobs
         )
     checkpoint.save(voter, options.out)
     return pairing.names, validation
