@@ -16,7 +16,7 @@ from amrtool.corpus.syntax import MAX_BYTES, MAX_DEPTH
 from amrtool.ensemble.graphene import graphene
 from amrtool.ensemble.heading import heading
 from amrtool.ensemble.outcome import BELOW_AGREEMENT, DOUBTED, Outcome, show_agreement
-from amrtool.ensemble.pool import PLAIN, CandidatePool, SystemInfo
+from amrtool.ensemble.pool import NO_INFO, CandidatePool, SystemInfo
 from amrtool.ensemble.vote.result import THRESHOLD, Vote, count_votes, vote
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Merger:
 
     checker: Checker
     method: MergeMethod = "vote"
-    system_info: SystemInfo = PLAIN
+    system_info: SystemInfo = NO_INFO
     threshold: float | None = None
     min_agreement: float = 0
     support: bool = False

@@ -33,7 +33,7 @@ class SystemInfo(NamedTuple):
     prefer_larger: bool = False
 
 
-PLAIN = SystemInfo()
+NO_INFO = SystemInfo()
 
 
 class Candidate:
@@ -57,7 +57,7 @@ class Candidate:
 class CandidatePool:
     """`candidates` and `records` are keyed by system, in input order, and hold the usable."""
 
-    def __init__(self, group: Group, checker: Checker, system_info: SystemInfo = PLAIN) -> None:
+    def __init__(self, group: Group, checker: Checker, system_info: SystemInfo = NO_INFO) -> None:
         self.group, self.checker, self.aligner = group, checker, Aligner(WORK_LIMIT)
         self.system_info = system_info
         self.records: dict[int, Record] = {}

@@ -10,7 +10,7 @@ from amrtool.choices import SelectMethod
 from amrtool.corpus.group import Group
 from amrtool.corpus.record import PLACEHOLDER, Record
 from amrtool.ensemble.outcome import BELOW_AGREEMENT, DOUBTED, Outcome, show_agreement
-from amrtool.ensemble.pool import PLAIN, CandidatePool, SystemInfo
+from amrtool.ensemble.pool import NO_INFO, CandidatePool, SystemInfo
 from amrtool.errors import AmrToolError
 from amrtool.metrics.scoring import gold_graph
 
@@ -25,7 +25,7 @@ class Selector:
     names: Sequence[str]
     checker: Checker
     method: SelectMethod = "consensus"
-    system_info: SystemInfo = PLAIN
+    system_info: SystemInfo = NO_INFO
     prefer_valid: bool = True
     field: str = "perplexity"
     highest: bool = False
