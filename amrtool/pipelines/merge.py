@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from amrtool.choices import BASELINES, MergeMethod
 from amrtool.corpus.files import FileName, Source
 from amrtool.ensemble.merge import Merger
-from amrtool.ensemble.survey import survey
+from amrtool.ensemble.profile import profile_systems
 from amrtool.ensemble.voter.checkpoint import is_voter
 from amrtool.errors import AmrToolError
 from amrtool.parallel import ordered_map
@@ -64,7 +64,7 @@ def run(sources: Sequence[Source], options: MergeOptions) -> Iterator[Ensembled]
         ensembler = load_ensembler(os.fspath(options.model), options.hardware(), to_decode=True)
     with options.pairing(sources) as pairing:
         weights = None if method in BASELINES else options.weights
-        system_info, checker = survey(pairing, options.checker(), weights)
+        system_info, checker = profile_systems(pairing, options.checker(), weights)
         voter = None
         if options.model and method == "voter":
             voter = voter_for(options.model, pairing, options.min_confidence)

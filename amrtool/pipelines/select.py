@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from amrtool.choices import SelectMethod
 from amrtool.corpus.files import FileName, Source
+from amrtool.ensemble.profile import profile_systems
 from amrtool.ensemble.select import Selector
-from amrtool.ensemble.survey import survey
 from amrtool.ensemble.voter.checkpoint import is_voter
 from amrtool.errors import AmrToolError
 from amrtool.parallel import ordered_map
@@ -74,7 +74,7 @@ def run(sources: Sequence[Source], options: SelectOptions) -> Iterator[Ensembled
             voter = voter_for(options.models[0], pairing, options.min_confidence)
             method = "voter" if voter else "consensus"
         weights = options.weights if method in ("consensus", "voter") else None
-        system_info, checker = survey(pairing, options.checker(), weights)
+        system_info, checker = profile_systems(pairing, options.checker(), weights)
         selector = Selector(
             pairing.names,
             checker.errors_only(),

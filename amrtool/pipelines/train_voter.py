@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from amrtool.corpus.files import FileName, Source, records_of
 from amrtool.ensemble.merge import Merger
-from amrtool.ensemble.survey import survey
+from amrtool.ensemble.profile import profile_systems
 from amrtool.ensemble.voter import checkpoint
 from amrtool.pipelines.extras import require_extra
 from amrtool.pipelines.options import PairingOptions
@@ -37,7 +37,7 @@ def run(
     from amrtool.ensemble.voter.training import train
 
     with options.pairing(sources, gold) as pairing:
-        system_info, checker = survey(pairing, options.checker(), "auto")
+        system_info, checker = profile_systems(pairing, options.checker(), "auto")
         corpus = chain.from_iterable(map(records_of, options.corpus))
         voter, validation = train(
             pairing, corpus, Merger(checker, "vote", system_info), options.jobs

@@ -25,7 +25,7 @@ _STOCK_USES = 3
 _log = logging.getLogger(__name__)
 
 
-def survey(
+def profile_systems(
     pairing: Pairing, checker: Checker, weights: Weights | None
 ) -> tuple[SystemInfo, Checker]:
     """Return what is known of the systems, and the rules that fit their corpus.
