@@ -7,7 +7,7 @@ import torch
 
 from amrtool.models.decode.branch import Branch
 from amrtool.models.decode.layers import has_layers
-from amrtool.models.decode.stock import StockDecoder
+from amrtool.models.decode.transformers_decoder import TransformersDecoder
 from amrtool.models.decode.tree import TreeDecoder
 from amrtool.models.model import AnyModel
 from amrtool.models.tokens.linearization import Tokens
@@ -26,7 +26,7 @@ def takes_drafts(model: AnyModel) -> bool:
 
 
 def decoder_for(model: AnyModel, sources: Sequence[Tokens]) -> Decoder:
-    return (TreeDecoder if has_layers(model.network) else StockDecoder)(model, sources)
+    return (TreeDecoder if has_layers(model.network) else TransformersDecoder)(model, sources)
 
 
 def footprint(model: AnyModel, tokens: int, branches: int, logit_rows: int) -> int:

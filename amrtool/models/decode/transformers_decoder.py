@@ -15,7 +15,7 @@ from amrtool.models.tokens.linearization import Tokens
 _CACHE = "cache" if "cache" in Seq2SeqLMOutput.__annotations__ else "past_key_values"
 
 
-class StockDecoder:
+class TransformersDecoder:
     """Each branch has its own row of the cache."""
 
     def __init__(self, model: AnyModel, sources: Sequence[Tokens]) -> None:
