@@ -23,8 +23,8 @@ class Outcome(NamedTuple):
 
     @classmethod
     def of(cls, pool: "CandidatePool", record: Record | None, events: list[str]) -> "Outcome":
-        stock = ["stock answers to failure set aside" for _ in pool.stock]
-        return cls(record, pool.problems, events + stock)
+        fallback = ["fallback graphs set aside" for _ in pool.fallback]
+        return cls(record, pool.problems, events + fallback)
 
 
 def show_agreement(agreement: float | None) -> str:

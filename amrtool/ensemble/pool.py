@@ -7,10 +7,10 @@ from typing import NamedTuple
 from amrtool.checks.checker import Checker
 from amrtool.checks.rule import ERROR, Fault
 from amrtool.checks.view import family
+from amrtool.corpus.fallback import KNOWN_FALLBACKS, FallbackShape, is_fallback, shape_of
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.group import Group
 from amrtool.corpus.record import Record
-from amrtool.ensemble.stock import KNOWN, Shape, is_stock, shape_of
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.solver import Aligner, Alignment
 from amrtool.metrics.triples import triples_of
@@ -23,13 +23,13 @@ class SystemInfo(NamedTuple):
     """What is known of the systems from the whole corpus.
 
     `weights` is None for the methods that have none. `without_wiki` are the systems that never
-    write `:wiki`, and `stock` the shapes of their answers to failure. With `prefer_larger`, ties
+    write `:wiki`, and `fallback` the shapes of their answers to failure. With `prefer_larger`, ties
     go by size before they go to the earliest input.
     """
 
     weights: Sequence[float] | None = None
     without_wiki: frozenset[int] = frozenset()
-    stock: frozenset[Shape] = KNOWN
+    fallback: frozenset[FallbackShape] = KNOWN_FALLBACKS
     prefer_larger: bool = False
 
 
@@ -67,7 +67,7 @@ class CandidatePool:
         self.restored = False  # whether the candidates had to have their syntax restored
         self._f1: dict[tuple[Candidate, Candidate], float] = {}
         self._read()
-        self.stock = self._dismiss_stock()
+        self.fallback = self._dismiss_fallbacks()
         weights = system_info.weights
         given = {system: weights[system] if weights else 1 for system in self.candidates}
         total = sum(given.values())
@@ -86,19 +86,21 @@ class CandidatePool:
                     known[key] = Candidate(record.graph(), self.aligner, abstains)
                 self.records[system], self.candidates[system] = record, known[key]
 
-    def _dismiss_stock(self) -> list[int]:
-        """Take out the systems that gave their stock answer to failure, and return them."""
-        shapes, graphs = self.system_info.stock, [c.graph for c in self.candidates.values()]
+    def _dismiss_fallbacks(self) -> list[int]:
+        """Take out the systems that gave their fallback graph, and return them."""
+        shapes, graphs = self.system_info.fallback, [c.graph for c in self.candidates.values()]
         suspects = {s: c.graph for s, c in self.candidates.items() if shape_of(c.graph) in shapes}
         if not suspects:
             return []
-        # A stock record may come with another sentence, so the others' is asked first.
+        # A fallback record may come with another sentence, so the others' is asked first.
         records = sorted(self.records.items(), key=lambda item: item[0] in suspects)
         sentence = Group([record for _, record in records]).sentence or ""
-        stock = [s for s, graph in suspects.items() if is_stock(graph, graphs, sentence, shapes)]
-        for system in stock:
+        fallback = [
+            s for s, graph in suspects.items() if is_fallback(graph, graphs, sentence, shapes)
+        ]
+        for system in fallback:
             del self.candidates[system], self.records[system]
-        return stock
+        return fallback
 
     @property
     def sentence(self) -> str | None:

@@ -1,6 +1,6 @@
 """A first look at the systems, over a sample of the sentences.
 
-It finds their stock answers, who writes `:wiki`, the corpus's conventions, and their weights.
+It finds their fallback graphs, who writes `:wiki`, the corpus's conventions, and their weights.
 """
 
 import logging
@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from amrtool.checks.checker import Checker
 from amrtool.checks.conventions import SAMPLE as CONVENTION_SAMPLE
 from amrtool.checks.conventions import find_conventions
+from amrtool.corpus.fallback import KNOWN_FALLBACKS, FallbackShape, is_unrelated, shape_of
 from amrtool.ensemble.pool import CandidatePool, SystemInfo
-from amrtool.ensemble.stock import KNOWN, Shape, is_unrelated, shape_of
 from amrtool.ensemble.weights import MIN_SENTENCES, Weights, estimate_weights
 from amrtool.errors import AmrToolError
 from amrtool.metrics.solver import expect_pairs
@@ -20,7 +20,7 @@ from amrtool.words import short_names
 
 SAMPLE = 200  # sentences, spread evenly
 _MAX_NODES = 20_000  # the sample ends early where its graphs are many or large
-_STOCK_USES = 3
+_FALLBACK_USES = 3
 
 _log = logging.getLogger(__name__)
 
@@ -34,8 +34,8 @@ def profile_systems(
     """
     expect_pairs(len(pairing) * len(pairing.names) ** 2)
     pools = _sample(pairing, checker)
-    system_info = SystemInfo(stock=KNOWN | _stock_shapes(pools))
-    if system_info.stock != KNOWN:
+    system_info = SystemInfo(fallback=KNOWN_FALLBACKS | _fallback_shapes(pools))
+    if system_info.fallback != KNOWN_FALLBACKS:
         pools = [CandidatePool(pool.group, checker, system_info) for pool in pools]
     _require_graphs(pairing, pools, checker, system_info)
     if lifted := _lifted_rules(pairing, checker):
@@ -45,7 +45,7 @@ def profile_systems(
         return system_info, checker
     shares, without_wiki = _shares(weights, pools, pairing.names), _without_wiki(pools)
     prefer_larger = len(pairing) >= MIN_SENTENCES
-    return SystemInfo(shares, without_wiki, system_info.stock, prefer_larger), checker
+    return SystemInfo(shares, without_wiki, system_info.fallback, prefer_larger), checker
 
 
 def _sample(pairing: Pairing, checker: Checker) -> list[CandidatePool]:
@@ -59,9 +59,9 @@ def _sample(pairing: Pairing, checker: Checker) -> list[CandidatePool]:
     return pools
 
 
-def _stock_shapes(pools: Sequence[CandidatePool]) -> frozenset[Shape]:
+def _fallback_shapes(pools: Sequence[CandidatePool]) -> frozenset[FallbackShape]:
     """Find the graphs that a system writes again and again, whatever the others make of it."""
-    uses: dict[tuple[int, Shape], set[frozenset[str]]] = {}
+    uses: dict[tuple[int, FallbackShape], set[frozenset[str]]] = {}
     for pool in pools:
         graphs = [candidate.graph for candidate in pool.candidates.values()]
         for system, candidate in pool.candidates.items():
@@ -69,7 +69,7 @@ def _stock_shapes(pools: Sequence[CandidatePool]) -> frozenset[Shape]:
                 others = frozenset(c for g in graphs if shape_of(g) != shape for c in g.concepts)
                 if others and is_unrelated(candidate.graph, graphs, pool.sentence or ""):
                     uses.setdefault((system, shape), set()).add(others)
-    return frozenset(shape for (_, shape), seen in uses.items() if len(seen) >= _STOCK_USES)
+    return frozenset(shape for (_, shape), seen in uses.items() if len(seen) >= _FALLBACK_USES)
 
 
 def _require_graphs(

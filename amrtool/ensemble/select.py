@@ -114,6 +114,6 @@ class Selector:
             "selected-from": " ".join(self.names[winner].split()),
             "agreement": show_agreement(agreement),
         }
-        if winner in pool.stock:
-            metadata["placeholder"] = "a parser's stock answer to failure"
+        if winner in pool.fallback:
+            metadata["placeholder"] = "a parser's fallback graph"
         return Outcome.of(pool, record.with_metadata(metadata), events)

@@ -98,18 +98,20 @@ def test_those_who_write_wiki_outvote_each_other():
 GRAPHS = [f"(v / verb{n}-01 :ARG0 (n / noun{n}))" for n in range(12)]
 
 
-@pytest.mark.parametrize("stock", ["(d2 / dog :ARG0-of (b1 / bark-01))", "(x / bark-01 :ARG0 (y / dog))", "(a / amr-empty)", "(p0 / entity)"])  # fmt: skip
-def test_a_stock_answer_is_no_candidate(stock):
+@pytest.mark.parametrize("fallback", ["(d2 / dog :ARG0-of (b1 / bark-01))", "(x / bark-01 :ARG0 (y / dog))", "(a / amr-empty)", "(p0 / entity)"])  # fmt: skip
+def test_a_stock_answer_is_no_candidate(fallback):
     good = read_string(corpus_text(GRAPHS))
-    failing = read_string(corpus_text([stock if n % 3 == 0 else g for n, g in enumerate(GRAPHS)]))
+    failing = read_string(
+        corpus_text([fallback if n % 3 == 0 else g for n, g in enumerate(GRAPHS)])
+    )
     for ensemble in (amrtool.merge, amrtool.select):
         assert [format_graph(r.graph(), None) for r in ensemble(failing, failing, good)] == GRAPHS
 
 
 def test_a_stock_answer_alone_gives_a_placeholder_but_a_real_dog_barks():
-    stock = "(d2 / dog :ARG0-of (b1 / bark-01))"
+    fallback = "(d2 / dog :ARG0-of (b1 / bark-01))"
     for ensemble in (amrtool.merge, amrtool.select):
-        assert next(ensemble(*sources(stock, stock))).is_placeholder
+        assert next(ensemble(*sources(fallback, fallback))).is_placeholder
         assert not next(
             ensemble(*sources(*["(d / dog :ARG0-of (b / bark-01))"] * 2))
         ).is_placeholder

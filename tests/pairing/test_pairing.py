@@ -172,22 +172,22 @@ def test_near_identical_variants_stay_apart():
 
 
 def test_failed_parses_keep_their_places():
-    stock, bare = system("b"), system("c")
+    fallback, bare = system("b"), system("c")
     for n in (0, 1, 20, 41):
-        stock[n], bare[n] = (
+        fallback[n], bare[n] = (
             f"# ::id s41\n# ::snt {SENTENCES[41]}\n(x / dog :ARG0-of (b / bark-01))\n\n",
             "None\n\n",
         )
-    stock[5] = stock[5].replace("# ::id s5\n", "")
+    fallback[5] = fallback[5].replace("# ::id s5\n", "")
     rows = [
         [
             f"a-{n}",
-            "dog" if "dog" in stock[n] else f"b-{n}",
+            "dog" if "dog" in fallback[n] else f"b-{n}",
             None if bare[n][0] == "N" else f"c-{n}",
         ]
         for n in range(60)
     ]
-    assert pair(system("a"), stock, bare) == pair(system("a") + stock + bare) == rows
+    assert pair(system("a"), fallback, bare) == pair(system("a") + fallback + bare) == rows
 
 
 BARE = [system(name, ids=None, sentences=None) for name in "ab"]

@@ -1,19 +1,19 @@
-"""Stock answers: the one graph that a parser writes whenever it fails."""
+"""Fallback graphs: the one graph that a parser writes whenever it fails."""
 
 from collections.abc import Collection, Container
 
 from amrtool.corpus.graph import Graph, lemma, unquote
 
 # A graph's concepts and roles, which is enough to know so small a graph by.
-Shape = tuple[str, ...]
+FallbackShape = tuple[str, ...]
 
 _MAX_NODES = 3
 _SPRING = (":ARG0", "bark-01", "dog")  # AMRBART has it too
 _SPRING_VARIABLES = ["b1", "d2"]
-KNOWN: frozenset[Shape] = frozenset({_SPRING, ("amr-empty",)})
+KNOWN_FALLBACKS: frozenset[FallbackShape] = frozenset({_SPRING, ("amr-empty",)})
 
 
-def shape_of(graph: Graph) -> Shape:
+def shape_of(graph: Graph) -> FallbackShape:
     if len(graph.concepts) > _MAX_NODES:
         return ()
     return tuple(sorted([*graph.concepts, *(role for _, role, _ in graph.edges)]))
@@ -30,16 +30,16 @@ def unfounded_words(graph: Graph, graphs: Collection[Graph], sentence: str) -> s
     return words.difference(*(_words(other) for other in graphs if shape_of(other) != shape))
 
 
-def is_stock(
-    graph: Graph, graphs: Collection[Graph], sentence: str, stock: Container[Shape]
+def is_fallback(
+    graph: Graph, graphs: Collection[Graph], sentence: str, fallback: Container[FallbackShape]
 ) -> bool:
     """A dog may really bark, so the graph must be unfounded, and a real parse must stand beside it
     unless it has the very variables that SPRING gives it."""
     shape = shape_of(graph)
-    if shape not in stock or not unfounded_words(graph, graphs, sentence):
+    if shape not in fallback or not unfounded_words(graph, graphs, sentence):
         return False
     is_verbatim = shape == _SPRING and sorted(graph.variables) == _SPRING_VARIABLES
-    return is_verbatim or any(shape_of(other) not in stock for other in graphs)
+    return is_verbatim or any(shape_of(other) not in fallback for other in graphs)
 
 
 def is_unrelated(graph: Graph, graphs: Collection[Graph], sentence: str) -> bool:
