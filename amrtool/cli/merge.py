@@ -17,7 +17,7 @@ def merge(
         MergeMethod | None,
         Option(
             help="vote (the default): the valid graph of best expected Smatch. voter: the same, "
-            "with a --model's learnt chances. assemble: written by a --model. "
+            "with a --model's learned probabilities. assemble: written by a --model. "
             "graphene, graphene-smatch: the paper's "
             "baselines, which keep Graphene's faults and often write invalid graphs."
         ),
@@ -37,7 +37,9 @@ def merge(
     min_confidence: options.MinConfidence = 0,
     support: Annotated[
         bool,
-        Option("--support", help="Add each node's and edge's share of the vote, or its chance."),
+        Option(
+            "--support", help="Add each node's and edge's share of the vote, or its probability."
+        ),
     ] = False,
     unconstrained: options.Unconstrained = False,
     beams: Annotated[

@@ -65,9 +65,9 @@ class Merger:
         if not self.voter:
             return vote(pool, self.threshold or THRESHOLD)
         count = count_votes(pool)
-        learnt = self.voter.learnt(count)
-        voted = count.decode(self.voter.mixed(pool, count.tally, learnt))
-        return voted._replace(chances=learnt)
+        learned = self.voter.learned(count)
+        voted = count.decode(self.voter.mixed(pool, count.tally, learned))
+        return voted._replace(probabilities=learned)
 
     def repaired(self, pool: CandidatePool, graph: Graph) -> tuple[Graph, list[str]]:
         """Return a valid graph, and the rules for which it had to be repaired."""
@@ -113,8 +113,8 @@ class Merger:
         }
         if voted and self.voter:
             support = voted.support(graph)
-            chances = support.nodes + support.edges
-            confidence = self.voter.confidence("merge", pool, pool.candidate(graph), chances)
+            probabilities = support.nodes + support.edges
+            confidence = self.voter.confidence("merge", pool, pool.candidate(graph), probabilities)
             if confidence < self.min_confidence:
                 return Outcome.of(pool, None, [DOUBTED])
             own["confidence"] = f"{confidence:.2f}"

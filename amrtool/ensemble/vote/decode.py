@@ -28,18 +28,18 @@ class _Trial(NamedTuple):
 
 
 class Decoder:
-    """A part gains what its chance has over `threshold`. `faults_of` gives the faults to avoid."""
+    """A part gains what its probability has over `threshold`. `faults_of` gives the faults to avoid."""
 
     def __init__(
         self,
         tally: Tally,
-        chances: Mapping[Part, float],
+        probabilities: Mapping[Part, float],
         threshold: float,
         faults_of: Callable[[Graph], list[Fault]],
     ) -> None:
         self.tally, self.faults_of, self.coherence = tally, faults_of, Coherence(tally)
         self.threshold = threshold
-        self.gains = {part: chance - threshold for part, chance in chances.items()}
+        self.gains = {part: probability - threshold for part, probability in probabilities.items()}
         self.wanted = sum(part.bit for part, gain in self.gains.items() if gain > 0)
         for part in tally.parts:
             if part.relation in _DECISIVE_ROLES:

@@ -13,7 +13,7 @@ from amrtool.ensemble.vote.tally import Part, Tally
 from amrtool.ensemble.vote.union import Placement, align_jointly
 from amrtool.metrics.triples import Triple, concept_label, edge_triples
 
-# A triple raises the expected Smatch if its chance of being right is over half that Smatch, which
+# A triple raises the expected Smatch if its probability of being right is over half that Smatch, which
 # is so from about a third of the vote. One vote of three falls just short.
 THRESHOLD = 0.335
 _UNFOUNDED = 0.1  # what a concept loses to a rival that the sentence has
@@ -21,20 +21,20 @@ _WORD_START = 5
 
 
 class Vote(NamedTuple):
-    """`nodes` has the union node of each of the graph's variables. `chances`, if there are any,
+    """`nodes` has the union node of each of the graph's variables. `probabilities`, if there are any,
     stand for the parts' shares."""
 
     graph: Graph
     tally: Tally
     nodes: dict[str, int]
-    chances: Mapping[Part, float] | None = None
+    probabilities: Mapping[Part, float] | None = None
 
     def support(self, graph: Graph) -> Support:
         """Return the share of each part of the graph, or of a repair of it."""
 
         def share(triple: Triple) -> float:
             if part := self.tally.by_triple.get(triple):
-                return self.chances[part] if self.chances else part.share
+                return self.probabilities[part] if self.probabilities else part.share
             return 0
 
         nodes = [self.nodes.get(variable, -1) for variable in graph.variables]
@@ -50,12 +50,14 @@ class Count(NamedTuple):
     tally: Tally
     placements: list[Placement]
 
-    def decode(self, chances: Mapping[Part, float], threshold: float = THRESHOLD) -> Vote:
+    def decode(self, probabilities: Mapping[Part, float], threshold: float = THRESHOLD) -> Vote:
         """Where the vote bears out the best-supported candidate, its graph is the result."""
         (leader, _, nodes), tally = self.placements[0], self.tally
         graph = leader.graph
         if len(tally.ballots) > 1:
-            written = Decoder(tally, chances, threshold, partial(_avoidable, self.pool)).decode()
+            written = Decoder(
+                tally, probabilities, threshold, partial(_avoidable, self.pool)
+            ).decode()
             if written.parts != tally.ballots[0].parts:
                 graph, nodes = written.graph, written.nodes
         return Vote(graph, tally, dict(zip(graph.variables, nodes, strict=True)))
@@ -68,12 +70,12 @@ def count_votes(pool: CandidatePool) -> Count:
 
 def vote(pool: CandidatePool, threshold: float = THRESHOLD) -> Vote:
     count = count_votes(pool)
-    return count.decode(plain_chances(count.tally, pool.sentence), threshold)
+    return count.decode(vote_probabilities(count.tally, pool.sentence), threshold)
 
 
-def plain_chances(tally: Tally, sentence: str | None) -> dict[Part, float]:
-    """A part's chance is its share of the vote. The sentence breaks ties between concepts."""
-    chances, text = {part: part.share for part in tally.parts}, (sentence or "").lower()
+def vote_probabilities(tally: Tally, sentence: str | None) -> dict[Part, float]:
+    """A part's probability is its share of the vote. The sentence breaks ties between concepts."""
+    probabilities, text = {part: part.share for part in tally.parts}, (sentence or "").lower()
     for concepts in tally.concepts:
         if concepts.bit_count() > 1:
             unfounded = [
@@ -83,8 +85,8 @@ def plain_chances(tally: Tally, sentence: str | None) -> dict[Part, float]:
             ]
             if len(unfounded) < concepts.bit_count():
                 for concept in unfounded:
-                    chances[concept] -= _UNFOUNDED
-    return chances
+                    probabilities[concept] -= _UNFOUNDED
+    return probabilities
 
 
 def _avoidable(pool: CandidatePool, graph: Graph) -> list[Fault]:

@@ -1,4 +1,4 @@
-"""A trained voter: each part's chance of being right, and a graph's expected Smatch."""
+"""A trained voter: each part's probability of being right, and a graph's expected Smatch."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,24 +8,24 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from amrtool.ensemble.pool import Candidate, CandidatePool
-from amrtool.ensemble.vote.result import THRESHOLD, Count, count_votes, plain_chances
+from amrtool.ensemble.vote.result import THRESHOLD, Count, count_votes, vote_probabilities
 from amrtool.ensemble.vote.tally import Part, Tally
 from amrtool.ensemble.voter.features import Describer
 from amrtool.ensemble.voter.memory import Floats, recall
 
-Chances = dict[Part, float]
+Probabilities = dict[Part, float]
 
 
 class Blend(NamedTuple):
-    """`trust` is the learnt chance's weight beside the plain vote, and `threshold` its bar."""
+    """`trust` is the learned probability's weight beside the plain vote, and `threshold` its bar."""
 
     trust: float
     threshold: float
 
-    def mixed(self, plain: Chances, learnt: Mapping[Part, float]) -> Chances:
-        """Return chances on the plain vote's scale, so that one threshold serves for both."""
+    def mixed(self, plain: Probabilities, learned: Mapping[Part, float]) -> Probabilities:
+        """Return probabilities on the plain vote's scale, so that one threshold serves for both."""
         shift = THRESHOLD - self.threshold
-        return {p: own + self.trust * (learnt[p] + shift - own) for p, own in plain.items()}
+        return {p: own + self.trust * (learned[p] + shift - own) for p, own in plain.items()}
 
 
 def prior_odds(shares: Floats) -> Floats:
@@ -33,9 +33,9 @@ def prior_odds(shares: Floats) -> Floats:
     return 4.2 * shares - 2.3
 
 
-def signs(pool: CandidatePool, candidate: Candidate, chances: Iterable[float]) -> list[float]:
+def signs(pool: CandidatePool, candidate: Candidate, probabilities: Iterable[float]) -> list[float]:
     """Return what the confidence in a graph is a linear function of."""
-    own, agreement = list(chances), pool.agreement(candidate) or 0
+    own, agreement = list(probabilities), pool.agreement(candidate) or 0
     sizes = [len(other.triples.items) for other in pool.candidates.values()]
     words = len((pool.sentence or "").split())
     coverage = min(1, len(own) / words) if words else 1
@@ -50,11 +50,11 @@ def signs(pool: CandidatePool, candidate: Candidate, chances: Iterable[float]) -
     ]
 
 
-def expected_smatch(tally: Tally, chances: Chances) -> list[float]:
+def expected_smatch(tally: Tally, probabilities: Probabilities) -> list[float]:
     """Return each ballot's, taking gold to be as large as the largest."""
     gold = max(ballot.parts.bit_count() for ballot in tally.ballots)
     return [
-        2 * sum(map(chances.__getitem__, tally.each(parts))) / (parts.bit_count() + gold)
+        2 * sum(map(probabilities.__getitem__, tally.each(parts))) / (parts.bit_count() + gold)
         for _, parts in tally.ballots
     ]
 
@@ -74,28 +74,28 @@ class Voter:
     styles: list[dict[str, float]]
     order: Sequence[int] = ()
 
-    def learnt(self, count: Count) -> Chances:
+    def learned(self, count: Count) -> Probabilities:
         rows, keys = Describer(count, self.order or range(len(self.names))).describe()
         found = [[self.keys.get(key, 0) if key else -1 for key in own] for own in keys]
         numbers, features = np.array(found), np.array(rows, np.float32)
         features = np.hstack([features, recall(self.counts[numbers], numbers >= 0)])
         odds = self.trees.predict(features, raw_score=True, num_threads=1)
-        chances = 1 / (1 + np.exp(-odds - prior_odds(features[:, 0])))
-        return dict(zip(count.tally.parts, chances.tolist(), strict=True))
+        probabilities = 1 / (1 + np.exp(-odds - prior_odds(features[:, 0])))
+        return dict(zip(count.tally.parts, probabilities.tolist(), strict=True))
 
-    def mixed(self, pool: CandidatePool, tally: Tally, learnt: Chances) -> Chances:
-        return self.blend.mixed(plain_chances(tally, pool.sentence), learnt)
+    def mixed(self, pool: CandidatePool, tally: Tally, learned: Probabilities) -> Probabilities:
+        return self.blend.mixed(vote_probabilities(tally, pool.sentence), learned)
 
     def judge(self, pool: CandidatePool) -> tuple[dict[int, float], dict[int, float]]:
         """Return each system's merit, and the confidence in its candidate."""
         count = count_votes(pool)
-        tally, learnt = count.tally, self.learnt(count)
-        merits = expected_smatch(tally, self.mixed(pool, tally, learnt))
+        tally, learned = count.tally, self.learned(count)
+        merits = expected_smatch(tally, self.mixed(pool, tally, learned))
         judged = {
             candidate: (
                 merit,
                 self.confidence(
-                    "select", pool, candidate, map(learnt.__getitem__, tally.each(ballot.parts))
+                    "select", pool, candidate, map(learned.__getitem__, tally.each(ballot.parts))
                 ),
             )
             for (candidate, _), merit, ballot in zip(
@@ -106,10 +106,10 @@ class Voter:
         return {s: judged[c][0] for s, c in systems}, {s: judged[c][1] for s, c in systems}
 
     def confidence(
-        self, job: str, pool: CandidatePool, candidate: Candidate, chances: Iterable[float]
+        self, job: str, pool: CandidatePool, candidate: Candidate, probabilities: Iterable[float]
     ) -> float:
         intercept, *weights = self.calibration[job]
         estimate = intercept + sum(
-            w * sign for w, sign in zip(weights, signs(pool, candidate, chances), strict=True)
+            w * sign for w, sign in zip(weights, signs(pool, candidate, probabilities), strict=True)
         )
         return round(min(100, max(0, estimate)), 2)

@@ -1,4 +1,4 @@
-"""Learn from predictions and their gold, and cross-validate how far to trust what was learnt."""
+"""Learn from predictions and their gold, and cross-validate how far to trust what was learned."""
 
 import logging
 import os
@@ -30,7 +30,7 @@ from amrtool.words import count_of
 FOLDS = 5
 MIN_SENTENCES = 10
 _VALIDATED = 2000  # held-out sentences, past which no further fold is held out
-_WORDLESS = 10  # one part in so many is also learnt without its sentence
+_WORDLESS = 10  # one part in so many is also learned without its sentence
 _SETTINGS = {
     "objective": "binary",
     "learning_rate": 0.06,
@@ -172,16 +172,16 @@ def train(
     pairing: Pairing, corpus: Iterable[Record], merger: Merger, jobs: int | None
 ) -> tuple[Voter, Validation]:
     data = _Data(ordered_map(_Labeller(merger), pairing, jobs), corpus)
-    threads, chances = jobs or usable_cores(), np.full(len(data.labels), np.nan)
+    threads, probabilities = jobs or usable_cores(), np.full(len(data.labels), np.nan)
     for fold in range(FOLDS):
         if fold * len(data.spans) < FOLDS * _VALIDATED:
             features = data.rows(fold)
             odds = _fit(data, fold, threads).predict(features, raw_score=True, num_threads=threads)
-            chances[data.chosen(fold)] = _sigmoid(odds + prior_odds(features[:, 0]))
+            probabilities[data.chosen(fold)] = _sigmoid(odds + prior_odds(features[:, 0]))
     held_out = (
-        (pairing[index], chances[span.start : span.stop].tolist())
+        (pairing[index], probabilities[span.start : span.stop].tolist())
         for index, span in data.spans.items()
-        if not np.isnan(chances[span.start])
+        if not np.isnan(probabilities[span.start])
     )
     validation = validate(held_out, len(data.spans), merger, jobs)
     voter = Voter(

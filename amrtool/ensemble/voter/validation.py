@@ -1,4 +1,4 @@
-"""Merge held-out sentences by their learnt chances, to choose a blend and fit the confidence."""
+"""Merge held-out sentences by their learned probabilities, to choose a blend and fit the confidence."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,12 +10,12 @@ import numpy as np
 from amrtool.corpus.group import Group
 from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.pool import Candidate
-from amrtool.ensemble.vote.result import THRESHOLD, count_votes, plain_chances
+from amrtool.ensemble.vote.result import THRESHOLD, count_votes, vote_probabilities
 from amrtool.ensemble.voter.model import Blend, expected_smatch, signs
 from amrtool.metrics.counts import Counts
 from amrtool.parallel import ordered_map
 
-_HALF_TRUST = 50  # sentences at which the learnt chances weigh as much as the plain vote
+_HALF_TRUST = 50  # sentences at which the learned probabilities weigh as much as the plain vote
 _THRESHOLDS = (
     0.35,
     0.29,
@@ -55,12 +55,12 @@ class _Trier:
     blends: Sequence[Blend]
 
     def __call__(self, job: tuple[Group, list[float]]) -> _Trials:
-        group, chances = job
+        group, probabilities = job
         assert group.gold
         pool = self.merger.pool(group)
         gold, count = pool.candidate(group.gold.graph()), count_votes(pool)
-        learnt = dict(zip(count.tally.parts, chances, strict=True))
-        plain = plain_chances(count.tally, pool.sentence)
+        learned = dict(zip(count.tally.parts, probabilities, strict=True))
+        plain = vote_probabilities(count.tally, pool.sentence)
 
         def counts(candidate: Candidate | None) -> Counts:
             size = len(gold.triples.items)
@@ -70,16 +70,16 @@ class _Trier:
 
         merged = []
         for blend in self.blends:
-            voted = count.decode(blend.mixed(plain, learnt))._replace(chances=learnt)
+            voted = count.decode(blend.mixed(plain, learned))._replace(probabilities=learned)
             graph = self.merger.repaired(pool, voted.graph)[0]
             candidate, support = pool.candidate(graph), voted.support(graph)
             own = signs(pool, candidate, support.nodes + support.edges)
             merged.append(_Trial(counts(candidate), own))
 
-        merits = expected_smatch(count.tally, self.blends[1].mixed(plain, learnt))
+        merits = expected_smatch(count.tally, self.blends[1].mixed(plain, learned))
         rank = merits.index(max(merits))
         best, parts = pool.distinct[rank][0], count.tally.each(count.tally.ballots[rank].parts)
-        selected = _Trial(counts(best), signs(pool, best, map(learnt.__getitem__, parts)))
+        selected = _Trial(counts(best), signs(pool, best, map(learned.__getitem__, parts)))
         inputs = [counts(pool.candidates.get(system)) for system in range(len(group.candidates))]
         return _Trials(inputs, merged, selected)
 
@@ -107,7 +107,7 @@ def _f1(counts: Iterable[Counts]) -> float:
 
 
 def _calibrate(trials: Sequence[_Trial]) -> list[float]:
-    """Fit Smatch to the signs by ridge regression, drawn towards the mean chance alone."""
+    """Fit Smatch to the signs by ridge regression, drawn towards the mean probability alone."""
     inputs, smatch = np.array([t.signs for t in trials]), np.array([t.counts.f1 for t in trials])
     means, prior = inputs.mean(axis=0), 100 * np.eye(inputs.shape[1])[0]
     centred = inputs - means
