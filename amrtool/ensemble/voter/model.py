@@ -33,7 +33,9 @@ def prior_odds(shares: Floats) -> Floats:
     return 4.2 * shares - 2.3
 
 
-def signs(pool: CandidatePool, candidate: Candidate, probabilities: Iterable[float]) -> list[float]:
+def confidence_features(
+    pool: CandidatePool, candidate: Candidate, probabilities: Iterable[float]
+) -> list[float]:
     """Return what the confidence in a graph is a linear function of."""
     own, agreement = list(probabilities), pool.agreement(candidate) or 0
     sizes = [len(other.triples.items) for other in pool.candidates.values()]
@@ -62,7 +64,7 @@ def expected_smatch(tally: Tally, probabilities: Probabilities) -> list[float]:
 @dataclass
 class Voter:
     """`counts[keys[key]]` is the memory of a key; row 0 is that of any other. `calibration` has an
-    intercept and a weight for each of the `signs`, for `merge` and for `select`. `order[s]` is the
+    intercept and a weight for each of the `confidence_features`, for `merge` and for `select`. `order[s]` is the
     trained system that input s is."""
 
     trees: Any
@@ -110,6 +112,9 @@ class Voter:
     ) -> float:
         intercept, *weights = self.calibration[job]
         estimate = intercept + sum(
-            w * sign for w, sign in zip(weights, signs(pool, candidate, probabilities), strict=True)
+            w * feature
+            for w, feature in zip(
+                weights, confidence_features(pool, candidate, probabilities), strict=True
+            )
         )
         return round(min(100, max(0, estimate)), 2)

@@ -11,7 +11,7 @@ from amrtool.corpus.group import Group
 from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.pool import Candidate
 from amrtool.ensemble.vote.result import THRESHOLD, count_votes, vote_probabilities
-from amrtool.ensemble.voter.model import Blend, expected_smatch, signs
+from amrtool.ensemble.voter.model import Blend, confidence_features, expected_smatch
 from amrtool.metrics.counts import Counts
 from amrtool.parallel import ordered_map
 
@@ -24,7 +24,7 @@ _THRESHOLDS = (
 _CLEARLY = 50  # Smatch points times sentences
 _RIDGE = 0.2
 
-Signs = list[float]
+Features = list[float]
 
 
 class Validation(NamedTuple):
@@ -40,7 +40,7 @@ class Validation(NamedTuple):
 
 class _Trial(NamedTuple):
     counts: Counts
-    signs: Signs
+    confidence_features: Features
 
 
 class _Trials(NamedTuple):
@@ -73,13 +73,15 @@ class _Trier:
             voted = count.decode(blend.mixed(plain, learned))._replace(probabilities=learned)
             graph = self.merger.repaired(pool, voted.graph)[0]
             candidate, support = pool.candidate(graph), voted.support(graph)
-            own = signs(pool, candidate, support.nodes + support.edges)
+            own = confidence_features(pool, candidate, support.nodes + support.edges)
             merged.append(_Trial(counts(candidate), own))
 
         merits = expected_smatch(count.tally, self.blends[1].mixed(plain, learned))
         rank = merits.index(max(merits))
         best, parts = pool.distinct[rank][0], count.tally.each(count.tally.ballots[rank].parts)
-        selected = _Trial(counts(best), signs(pool, best, map(learned.__getitem__, parts)))
+        selected = _Trial(
+            counts(best), confidence_features(pool, best, map(learned.__getitem__, parts))
+        )
         inputs = [counts(pool.candidates.get(system)) for system in range(len(group.candidates))]
         return _Trials(inputs, merged, selected)
 
@@ -107,8 +109,11 @@ def _f1(counts: Iterable[Counts]) -> float:
 
 
 def _calibrate(trials: Sequence[_Trial]) -> list[float]:
-    """Fit Smatch to the signs by ridge regression, drawn towards the mean probability alone."""
-    inputs, smatch = np.array([t.signs for t in trials]), np.array([t.counts.f1 for t in trials])
+    """Fit Smatch to the confidence_features by ridge regression, drawn towards the mean probability alone."""
+    inputs, smatch = (
+        np.array([t.confidence_features for t in trials]),
+        np.array([t.counts.f1 for t in trials]),
+    )
     means, prior = inputs.mean(axis=0), 100 * np.eye(inputs.shape[1])[0]
     centred = inputs - means
     rest = smatch - smatch.mean() - centred @ prior
