@@ -87,7 +87,7 @@ def voter(
     rows = [*zip(names, found.inputs, strict=True), ("vote", found.vote), ("voter", found.voter)]
     for name, smatch in rows:
         say(f"  {smatch:6.2f}  {name}")
-    if not found.blend.trust:
+    if not found.blend.interpolation:
         say("the voter does not beat the plain vote here, so it will vote plainly")
     elif found.voter < max(found.inputs):
         say("the voter does not beat the best input here")

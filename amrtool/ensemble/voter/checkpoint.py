@@ -48,7 +48,8 @@ def save(voter: "Voter", folder: FileName) -> None:
         "amrtool": __version__,
         "sha256": {name: sha256(text.encode()).hexdigest() for name, text in texts.items()},
         "systems": voter.names,
-        **voter.blend._asdict(),
+        "trust": voter.blend.interpolation,
+        "threshold": voter.blend.threshold,
         "calibration": voter.calibration,
         "styles": voter.styles,
     }

@@ -17,15 +17,17 @@ Probabilities = dict[Part, float]
 
 
 class Blend(NamedTuple):
-    """`trust` is the learned probability's weight beside the plain vote, and `threshold` its bar."""
+    """`interpolation` is the learned probability's weight beside the plain vote, and `threshold` its bar."""
 
-    trust: float
+    interpolation: float
     threshold: float
 
     def mixed(self, plain: Probabilities, learned: Mapping[Part, float]) -> Probabilities:
         """Return probabilities on the plain vote's scale, so that one threshold serves for both."""
         shift = THRESHOLD - self.threshold
-        return {p: own + self.trust * (learned[p] + shift - own) for p, own in plain.items()}
+        return {
+            p: own + self.interpolation * (learned[p] + shift - own) for p, own in plain.items()
+        }
 
 
 def prior_odds(shares: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Learn from predictions and their gold, and cross-validate how far to trust what was learned."""
+"""Learn from predictions and their gold, and cross-validate how far to interpolation what was learned."""
 
 import logging
 import os

@@ -15,7 +15,9 @@ from amrtool.ensemble.voter.model import Blend, confidence_features, expected_sm
 from amrtool.metrics.counts import Counts
 from amrtool.parallel import ordered_map
 
-_HALF_TRUST = 50  # sentences at which the learned probabilities weigh as much as the plain vote
+_EQUAL_SHARES_AT = (
+    50  # sentences at which the learned probabilities weigh as much as the plain vote
+)
 _THRESHOLDS = (
     0.35,
     0.29,
@@ -89,9 +91,9 @@ class _Trier:
 def validate(
     held_out: Iterable[tuple[Group, list[float]]], sentences: int, merger: Merger, jobs: int | None
 ) -> Validation:
-    """The less data, the less trust; and none, where the voter loses to the plain vote."""
-    trust = round(sentences**2 / (sentences**2 + _HALF_TRUST**2), 2)
-    blends = [Blend(0, THRESHOLD), *(Blend(trust, threshold) for threshold in _THRESHOLDS)]
+    """The less data, the less interpolation; and none, where the voter loses to the plain vote."""
+    interpolation = round(sentences**2 / (sentences**2 + _EQUAL_SHARES_AT**2), 2)
+    blends = [Blend(0, THRESHOLD), *(Blend(interpolation, threshold) for threshold in _THRESHOLDS)]
     trials = list(ordered_map(_Trier(merger, blends), held_out, jobs))
     scores = [_f1(trial.merged[number].counts for trial in trials) for number in range(len(blends))]
     best = max(range(1, len(blends)), key=lambda n: scores[n] - (n > 1) * _CLEARLY / len(trials))
