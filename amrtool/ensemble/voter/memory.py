@@ -20,7 +20,7 @@ def gold_keys(graph: Graph, sentence: str | None) -> Iterator[str]:
     return filter(None, chain.from_iterable(keys_of(triples_of(graph), Sentence(sentence))))
 
 
-def recall(counts: Floats, has_key: NDArray[np.bool_]) -> Floats:
+def count_features(counts: Floats, has_key: NDArray[np.bool_]) -> Floats:
     """Turn each part's counts, by key, into features."""
     proposed, in_gold = counts[..., PROPOSED], counts[..., IN_GOLD]
     features = np.stack(

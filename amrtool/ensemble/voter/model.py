@@ -11,7 +11,7 @@ from amrtool.ensemble.pool import Candidate, CandidatePool
 from amrtool.ensemble.vote.result import THRESHOLD, Count, count_votes, vote_probabilities
 from amrtool.ensemble.vote.tally import Part, Tally
 from amrtool.ensemble.voter.features import Describer
-from amrtool.ensemble.voter.memory import Floats, recall
+from amrtool.ensemble.voter.memory import Floats, count_features
 
 Probabilities = dict[Part, float]
 
@@ -82,7 +82,7 @@ class Voter:
         rows, keys = Describer(count, self.order or range(len(self.names))).describe()
         found = [[self.keys.get(key, 0) if key else -1 for key in own] for own in keys]
         numbers, features = np.array(found), np.array(rows, np.float32)
-        features = np.hstack([features, recall(self.counts[numbers], numbers >= 0)])
+        features = np.hstack([features, count_features(self.counts[numbers], numbers >= 0)])
         odds = self.trees.predict(features, raw_score=True, num_threads=1)
         probabilities = 1 / (1 + np.exp(-odds - prior_odds(features[:, 0])))
         return dict(zip(count.tally.parts, probabilities.tolist(), strict=True))

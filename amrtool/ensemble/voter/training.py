@@ -16,7 +16,7 @@ from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.vote.result import count_votes
 from amrtool.ensemble.voter.features import SENTENCE_COLUMNS, Describer
 from amrtool.ensemble.voter.keys import WORDED
-from amrtool.ensemble.voter.memory import COUNTS, IN_GOLD, Floats, gold_keys, recall
+from amrtool.ensemble.voter.memory import COUNTS, IN_GOLD, Floats, count_features, gold_keys
 from amrtool.ensemble.voter.model import Voter, prior_odds
 from amrtool.ensemble.voter.systems import styles
 from amrtool.ensemble.voter.validation import Validation, validate
@@ -139,7 +139,7 @@ class _Data:
         if wordless:
             features[:, -SENTENCE_COLUMNS:], numbers[:, WORDED] = np.nan, -1
         counts = self.counts[others].sum(axis=0)
-        return np.hstack([features, recall(counts[numbers], numbers >= 0)])
+        return np.hstack([features, count_features(counts[numbers], numbers >= 0)])
 
     def chosen(self, fold: int, wordless: bool = False) -> NDArray[np.intp]:
         return np.flatnonzero(self.folds == fold)[:: _WORDLESS if wordless else 1]
