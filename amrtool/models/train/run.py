@@ -20,8 +20,8 @@ from amrtool.models.train import saving
 from amrtool.models.train.arguments import trainer_arguments
 from amrtool.models.train.base import load_base
 from amrtool.models.train.batches import Batches
+from amrtool.models.train.callback import STATE, CheckpointCallback
 from amrtool.models.train.examples import examples_of
-from amrtool.models.train.keeper import STATE, Keeper
 from amrtool.models.train.recipe import Recipe
 from amrtool.models.train.workspace import claim, fingerprint, occupied
 
@@ -93,8 +93,8 @@ def _fit(
     model: Model, batches: Batches, work: Path, recipe: Recipe, run: Run, dev: Sequence[Group]
 ) -> Path | None:
     """Train to the end. The first process returns the folder of the model to keep."""
-    keeper = Keeper(model, work, dev, run.on_step)
-    done, steps = keeper.state["step"], batches.steps
+    callback = CheckpointCallback(model, work, dev, run.on_step)
+    done, steps = callback.state["step"], batches.steps
     _log.info(
         f"resuming at step {done:,} of {steps:,}" if done else f"training for {steps:,} steps"
     )
@@ -107,17 +107,17 @@ def _fit(
             data_collator=batches.collate,
             train_dataset=batches,
             compute_loss_func=_loss,
-            callbacks=[keeper],
+            callbacks=[callback],
         )
         trainer.remove_callback(transformers.PrinterCallback)
         trainer.train(str(work / f"checkpoint-{done}") if done else None)
-        return keeper.final(steps) if trainer.is_world_process_zero() else None
+        return callback.final(steps) if trainer.is_world_process_zero() else None
     except Exception as error:
         if is_out_of_memory(error):
             raise AmrToolError(
                 "out of memory; give a smaller batch and more --accumulate, or --checkpointing"
             ) from None
-        if keeper.is_saving:  # torch, safetensors and tokenizers each raise their own
+        if callback.is_saving:  # torch, safetensors and tokenizers each raise their own
             raise saving.cannot_save(work, error) from None
         raise
 

@@ -22,7 +22,7 @@ STATE = "state.json"  # the last whole save, and the best model so far
 _log = logging.getLogger(__name__)
 
 
-class Keeper(transformers.TrainerCallback):  # type: ignore[misc]
+class CheckpointCallback(transformers.TrainerCallback):  # type: ignore[misc]
     """Reports progress, marks each save once it is whole, and keeps the best model."""
 
     def __init__(
