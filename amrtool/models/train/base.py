@@ -20,7 +20,7 @@ def load_base(name: str, kind: Kind, hardware: Hardware, dropout: float) -> Mode
     try:
         vocabulary.extend(network, tokenizer)
         model = Loaded(network, linearization.Linearizer(tokenizer), hardware, manifest)
-        _rehearse(model._replace(hardware=hardware._replace(device=torch.device("cpu"))))
+        _smoke_test(model._replace(hardware=hardware._replace(device=torch.device("cpu"))))
     except (AttributeError, IndexError, KeyError, RuntimeError, TypeError, ValueError) as error:
         raise AmrToolError(
             f"{name}: amrtool could not run a trained {network.config.model_type} model; "
@@ -37,7 +37,7 @@ def load_base(name: str, kind: Kind, hardware: Hardware, dropout: float) -> Mode
     return model
 
 
-def _rehearse(model: Model) -> None:
+def _smoke_test(model: Model) -> None:
     """Fail now if the model, with its added tokens, would not load again or would not decode."""
     network, linearizer = model.network, model.linearizer
     with torch.device("meta"):
