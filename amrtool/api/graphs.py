@@ -17,8 +17,8 @@ from amrtool.ensemble.pool import SystemInfo
 from amrtool.ensemble.select import Selector
 from amrtool.ensemble.weights import parse_weights
 from amrtool.errors import AmrToolError
-from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.pair import Smatch, score_pair
+from amrtool.metrics.settings import SmatchSettings
 from amrtool.metrics.solver import expect_pairs
 from amrtool.parallel import ordered_map
 from amrtool.pipelines.validation import require_between, require_choice
@@ -99,9 +99,9 @@ def repair(graph: GraphLike, *, ignore: Sequence[str] = (), dialect: Dialect = S
     return record
 
 
-def _conventions(root_concept: bool, ignore_wiki: bool, reification: Reification) -> Conventions:
+def _conventions(root_concept: bool, ignore_wiki: bool, reification: Reification) -> SmatchSettings:
     require_choice("reification", reification, Reification)
-    return Conventions("exact", root_concept, ignore_wiki, reification or "keep")
+    return SmatchSettings("exact", root_concept, ignore_wiki, reification or "keep")
 
 
 def _checker(ignore: Sequence[str], dialect: Dialect) -> Checker:

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from amrtool.metrics.comparison import Comparison, Parts
-from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.picker import Picker
 from amrtool.metrics.scoring import GraphScore, SentenceScore
+from amrtool.metrics.settings import SmatchSettings
 from amrtool.pairing import Pairing
 
 
@@ -21,7 +21,7 @@ class Worst:
     """Keeps, for each system, the sentences to show."""
 
     def __init__(
-        self, pairing: Pairing, conventions: Conventions, size: int | None, ids: Collection[str]
+        self, pairing: Pairing, conventions: SmatchSettings, size: int | None, ids: Collection[str]
     ) -> None:
         self._pairing, self._conventions = pairing, conventions
         self._pickers = [Picker[SentenceScore](size, ids) for _ in pairing.names]

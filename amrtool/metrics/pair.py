@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from amrtool.corpus.record import Record
 from amrtool.metrics.comparison import Comparison
-from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.scoring import gold_graph
+from amrtool.metrics.settings import SmatchSettings
 
 
 class Smatch(NamedTuple):
@@ -44,7 +44,7 @@ class Smatch(NamedTuple):
         return f"<Smatch {self.f1:.2f}: {self.problem or counts + doubt}>"
 
 
-def score_pair(conventions: Conventions, pair: tuple[Record, Record]) -> Smatch:
+def score_pair(conventions: SmatchSettings, pair: tuple[Record, Record]) -> Smatch:
     """Score a prediction against gold. A placeholder is empty."""
     record, reference = pair
     gold_graph(reference)

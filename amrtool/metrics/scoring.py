@@ -10,9 +10,9 @@ from amrtool.corpus.layout import format_graph
 from amrtool.corpus.record import Record
 from amrtool.errors import AmrToolError
 from amrtool.metrics.comparison import Comparison
-from amrtool.metrics.conventions import Conventions, has_wiki
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.mistakes import Mistakes
+from amrtool.metrics.settings import SmatchSettings, has_wiki
 from amrtool.metrics.subscores import SUBSCORES, Bag, subscore
 from amrtool.metrics.triples import EMPTY, Triples, triples_of
 
@@ -64,7 +64,7 @@ class Scorer:
 
     def __init__(
         self,
-        conventions: Conventions,
+        conventions: SmatchSettings,
         checker: Checker,
         breakdown: bool = False,
         alignments: bool = False,
@@ -154,7 +154,7 @@ class Scorer:
         from amrtool.metrics.official import official_counts
 
         def text_of(record: Record, graph: Graph) -> str:
-            as_written = self.conventions == Conventions("official")
+            as_written = self.conventions == SmatchSettings("official")
             return record.graph_text if as_written else format_graph(graph, None)
 
         gold_text = text_of(gold_record, gold)

@@ -15,9 +15,9 @@ from amrtool.ensemble.pool import Candidate
 from amrtool.ensemble.vote.union import align_jointly
 from amrtool.errors import AmrToolError
 from amrtool.metrics.comparison import Comparison, Parts
-from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.picker import Picker
+from amrtool.metrics.settings import SmatchSettings
 from amrtool.metrics.solver import Aligner, expect_pairs
 from amrtool.metrics.triples import Triple, edge_triples
 from amrtool.pairing import Pairing
@@ -77,13 +77,13 @@ def run(sources: Sequence[Source], options: SmatchOptions) -> Agreement:
     return Agreement(pairing.names, dict(sorted(totals.items())), shared, disputes, signature)
 
 
-def _graphs(conventions: Conventions, group: Group) -> dict[int, Graph]:
+def _graphs(conventions: SmatchSettings, group: Group) -> dict[int, Graph]:
     graphs = enumerate(map(conventions.graph_of, group.candidates))
     return {annotator: graph for annotator, graph in graphs if graph}
 
 
 def _compare(
-    conventions: Conventions, group: Group
+    conventions: SmatchSettings, group: Group
 ) -> tuple[str, dict[Pair, Counts], list[str], int]:
     """Return the id, each pair's counts, the unreadable records, and how many are unproven."""
     graphs, pairs, unproven = _graphs(conventions, group), {}, 0
@@ -94,7 +94,7 @@ def _compare(
     return _name(group), pairs, [p for record in group.present if (p := record.problem)], unproven
 
 
-def _dispute(conventions: Conventions, group: Group) -> Dispute:
+def _dispute(conventions: SmatchSettings, group: Group) -> Dispute:
     graphs, aligner = _graphs(conventions, group), Aligner()
     placements = align_jointly([(Candidate(graph, aligner), 1) for graph in graphs.values()])
     holders, words = defaultdict[Triple, list[int]](list), dict[Triple, str]()

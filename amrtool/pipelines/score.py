@@ -10,10 +10,10 @@ from amrtool.checks.checker import Checker
 from amrtool.choices import Metric, Profile, Reification, Solver
 from amrtool.corpus.files import Source
 from amrtool.errors import AmrToolError
-from amrtool.metrics.conventions import Conventions
 from amrtool.metrics.differences import Worst
 from amrtool.metrics.report import Report
 from amrtool.metrics.scoring import Scorer, SentenceScore, SoftMetric
+from amrtool.metrics.settings import SmatchSettings
 from amrtool.metrics.solver import expect_pairs
 from amrtool.pairing import Pairing
 from amrtool.parallel import ordered_map
@@ -39,8 +39,8 @@ class SmatchOptions(PairingOptions):
         super().__post_init__()
         require_choice("reification", self.reification, Reification)
 
-    def conventions(self) -> Conventions:
-        return Conventions("exact", self.root_concept, self.ignore_wiki, self.reification)
+    def conventions(self) -> SmatchSettings:
+        return SmatchSettings("exact", self.root_concept, self.ignore_wiki, self.reification)
 
 
 @dataclass(kw_only=True)
@@ -77,7 +77,7 @@ class ScoreOptions(SmatchOptions):
     def soft_metrics(self) -> list[str]:
         return [metric for metric in ("s2match", "wwlk") if metric in self.metrics]
 
-    def conventions(self) -> Conventions:
+    def conventions(self) -> SmatchSettings:
         return super().conventions()._replace(solver=self.solver)
 
     def checker(self) -> Checker:

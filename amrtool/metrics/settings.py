@@ -9,7 +9,7 @@ from amrtool.corpus.layout import lay_out
 from amrtool.corpus.record import Record
 
 
-class Conventions(NamedTuple):
+class SmatchSettings(NamedTuple):
     solver: Solver = "exact"
     root_concept: bool = False
     ignore_wiki: bool = False
