@@ -37,7 +37,7 @@ def smatch(
     """Score one graph against another. Both must be readable."""
     record = record_of(predicted)
     result = score_pair(
-        _conventions(root_concept, ignore_wiki, reification), (record, record_of(gold))
+        _settings(root_concept, ignore_wiki, reification), (record, record_of(gold))
     )
     if result.problem and not record.is_placeholder:
         raise AmrToolError(f"{result.problem} (smatch_each scores such a prediction as 0)")
@@ -59,7 +59,7 @@ def smatch_each(
     if len(given) != len(wanted):
         raise AmrToolError(f"{len(given):,} predictions, but {len(wanted):,} gold graphs")
     expect_pairs(len(given))
-    score = partial(score_pair, _conventions(root_concept, ignore_wiki, reification))
+    score = partial(score_pair, _settings(root_concept, ignore_wiki, reification))
     return list(ordered_map(score, zip(given, wanted, strict=True), jobs))
 
 
@@ -99,7 +99,7 @@ def repair(graph: GraphLike, *, ignore: Sequence[str] = (), dialect: Dialect = S
     return record
 
 
-def _conventions(root_concept: bool, ignore_wiki: bool, reification: Reification) -> SmatchSettings:
+def _settings(root_concept: bool, ignore_wiki: bool, reification: Reification) -> SmatchSettings:
     require_choice("reification", reification, Reification)
     return SmatchSettings("exact", root_concept, ignore_wiki, reification or "keep")
 

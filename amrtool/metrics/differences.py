@@ -21,9 +21,9 @@ class Worst:
     """Keeps, for each system, the sentences to show."""
 
     def __init__(
-        self, pairing: Pairing, conventions: SmatchSettings, size: int | None, ids: Collection[str]
+        self, pairing: Pairing, settings: SmatchSettings, size: int | None, ids: Collection[str]
     ) -> None:
-        self._pairing, self._conventions = pairing, conventions
+        self._pairing, self._settings = pairing, settings
         self._pickers = [Picker[SentenceScore](size, ids) for _ in pairing.names]
 
     def add(self, sentence: SentenceScore) -> None:
@@ -35,7 +35,7 @@ class Worst:
         for sentence in self._pickers[system].items():
             group, score = self._pairing[sentence.number - 1], sentence.systems[system]
             assert group.gold
-            record, settings = group.candidates[system], self._conventions
+            record, settings = group.candidates[system], self._settings
             gold = settings.normalize(group.gold.graph())
             graph = (
                 settings.normalize(record.graph()) if record and score.smatch.predicted else None

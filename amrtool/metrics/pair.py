@@ -44,12 +44,12 @@ class Smatch(NamedTuple):
         return f"<Smatch {self.f1:.2f}: {self.problem or counts + doubt}>"
 
 
-def score_pair(conventions: SmatchSettings, pair: tuple[Record, Record]) -> Smatch:
+def score_pair(settings: SmatchSettings, pair: tuple[Record, Record]) -> Smatch:
     """Score a prediction against gold. A placeholder is empty."""
     record, reference = pair
     gold_graph(reference)
-    graph, gold = (conventions.graph_of(own) for own in pair)
-    found = Comparison.of(graph, gold, conventions.root_concept)
+    graph, gold = (settings.graph_of(own) for own in pair)
+    found = Comparison.of(graph, gold, settings.root_concept)
     alignment = found.variables(graph, gold) if graph and gold else {}
     problem = None if graph else record.problem or f"{record.place()}: a placeholder"
     matched, predicted, wanted = found.counts

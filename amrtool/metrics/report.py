@@ -162,6 +162,6 @@ class Report:
             extra["vectors"] = self.vectors
         if self.bootstrap:
             extra |= {"bootstrap": self.bootstrap}
-        if self.bootstrap or self.scorer.conventions.solver == "official" or "wwlk" in extra:
+        if self.bootstrap or self.scorer.settings.solver == "official" or "wwlk" in extra:
             extra |= {"seed": self.scorer.seed}
-        return self.scorer.conventions.signature(**extra)
+        return self.scorer.settings.signature(**extra)

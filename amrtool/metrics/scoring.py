@@ -64,7 +64,7 @@ class Scorer:
 
     def __init__(
         self,
-        conventions: SmatchSettings,
+        settings: SmatchSettings,
         checker: Checker,
         breakdown: bool = False,
         alignments: bool = False,
@@ -73,7 +73,7 @@ class Scorer:
         group_by: str | None = None,
         soft: Mapping[str, SoftMetric] = {},
     ) -> None:
-        self.conventions, self.checker = conventions, checker.errors_only()
+        self.settings, self.checker = settings, checker.errors_only()
         self.subscores, self.soft = list(SUBSCORES) if breakdown else [], soft
         self.metrics = [SMATCH, *self.subscores, *soft]
         self.alignments, self.seed = alignments, seed
@@ -84,7 +84,7 @@ class Scorer:
         about = group.gold.number, group.gold.id, group.gold.sentence or group.sentence
         if group.gold.error:
             return SentenceScore(*about, 0, False, [], group.gold.problem)
-        gold = self.conventions.normalize(group.gold.graph())
+        gold = self.settings.normalize(group.gold.graph())
         gold_views = self._views(None if group.gold.is_placeholder else gold)
         known: dict[str, GraphScore] = {}  # systems often write the same graph
         systems = []
@@ -102,7 +102,7 @@ class Scorer:
 
     def _views(self, graph: Graph | None) -> tuple[Triples, list[Triples | Bag]]:
         """Return a graph's triples, and what each subscore counts of them."""
-        triples = triples_of(graph, self.conventions.root_concept) if graph else EMPTY
+        triples = triples_of(graph, self.settings.root_concept) if graph else EMPTY
         return triples, [SUBSCORES[name](triples) for name in self.subscores]
 
     def _status(self, record: Record | None) -> Status:
@@ -121,7 +121,7 @@ class Scorer:
         gold: Graph,
         gold_views: tuple[Triples, list[Triples | Bag]],
     ) -> GraphScore:
-        graph = self.conventions.graph_of(record)
+        graph = self.settings.graph_of(record)
         triples, views = self._views(graph)
         found = Comparison(triples, gold_views[0])
         results = {SMATCH: (found.counts, found.is_proven)}
@@ -138,7 +138,7 @@ class Scorer:
             slack=found.bound - int(found.counts.matched),
             mistakes=Mistakes.of(found) if self.errors else None,
         )
-        if self.conventions.solver != "official":
+        if self.settings.solver != "official":
             return score
         score.counts[SMATCH] = official = self._official(record, graph, gold_record, gold)
         if official.predicted:
@@ -154,7 +154,7 @@ class Scorer:
         from amrtool.metrics.official import official_counts
 
         def text_of(record: Record, graph: Graph) -> str:
-            as_written = self.conventions == SmatchSettings("official")
+            as_written = self.settings == SmatchSettings("official")
             return record.graph_text if as_written else format_graph(graph, None)
 
         gold_text = text_of(gold_record, gold)

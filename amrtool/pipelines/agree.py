@@ -51,13 +51,13 @@ class Agreement(NamedTuple):
 
 
 def run(sources: Sequence[Source], options: SmatchOptions) -> Agreement:
-    conventions = options.conventions()
+    settings = options.settings()
     totals, shared, unproven = defaultdict[Pair, Counts](Counts), Counter[Pair](), 0
     worst = Picker[int](options.worst, options.ids)
     annotators = len(sources) if len(sources) > 1 else options.systems
     with Pairing(sources, None, options.pair_by, annotators, annotators=True) as pairing:
         expect_pairs(len(pairing) * comb(len(pairing.names), 2))
-        compared = ordered_map(partial(_compare, conventions), pairing, options.jobs)
+        compared = ordered_map(partial(_compare, settings), pairing, options.jobs)
         for row, (name, pairs, problems, doubts) in enumerate(compared):
             for problem in problems:
                 _log.warning(f"{problem} (left out)")
@@ -72,30 +72,30 @@ def run(sources: Sequence[Source], options: SmatchOptions) -> Agreement:
                 "no two annotators share a sentence; give a file for each, with the same ::id or "
                 "::snt; --pair-by id or position overrules sentences that differ"
             )
-        disputes = [_dispute(conventions, pairing[row]) for row in worst.items()]
-    signature = conventions.signature(unproven=unproven)
+        disputes = [_dispute(settings, pairing[row]) for row in worst.items()]
+    signature = settings.signature(unproven=unproven)
     return Agreement(pairing.names, dict(sorted(totals.items())), shared, disputes, signature)
 
 
-def _graphs(conventions: SmatchSettings, group: Group) -> dict[int, Graph]:
-    graphs = enumerate(map(conventions.graph_of, group.candidates))
+def _graphs(settings: SmatchSettings, group: Group) -> dict[int, Graph]:
+    graphs = enumerate(map(settings.graph_of, group.candidates))
     return {annotator: graph for annotator, graph in graphs if graph}
 
 
 def _compare(
-    conventions: SmatchSettings, group: Group
+    settings: SmatchSettings, group: Group
 ) -> tuple[str, dict[Pair, Counts], list[str], int]:
     """Return the id, each pair's counts, the unreadable records, and how many are unproven."""
-    graphs, pairs, unproven = _graphs(conventions, group), {}, 0
+    graphs, pairs, unproven = _graphs(settings, group), {}, 0
     for a, b in combinations(graphs, 2):
-        found = Comparison.of(graphs[a], graphs[b], conventions.root_concept)
+        found = Comparison.of(graphs[a], graphs[b], settings.root_concept)
         pairs[a, b] = found.counts
         unproven += not found.is_proven
     return _name(group), pairs, [p for record in group.present if (p := record.problem)], unproven
 
 
-def _dispute(conventions: SmatchSettings, group: Group) -> Dispute:
-    graphs, aligner = _graphs(conventions, group), Aligner()
+def _dispute(settings: SmatchSettings, group: Group) -> Dispute:
+    graphs, aligner = _graphs(settings, group), Aligner()
     placements = align_jointly([(Candidate(graph, aligner), 1) for graph in graphs.values()])
     holders, words = defaultdict[Triple, list[int]](list), dict[Triple, str]()
     for (who, graph), (candidate, _, nodes) in zip(graphs.items(), placements, strict=True):

@@ -39,7 +39,7 @@ class SmatchOptions(PairingOptions):
         super().__post_init__()
         require_choice("reification", self.reification, Reification)
 
-    def conventions(self) -> SmatchSettings:
+    def settings(self) -> SmatchSettings:
         return SmatchSettings("exact", self.root_concept, self.ignore_wiki, self.reification)
 
 
@@ -77,8 +77,8 @@ class ScoreOptions(SmatchOptions):
     def soft_metrics(self) -> list[str]:
         return [metric for metric in ("s2match", "wwlk") if metric in self.metrics]
 
-    def conventions(self) -> SmatchSettings:
-        return super().conventions()._replace(solver=self.solver)
+    def settings(self) -> SmatchSettings:
+        return super().settings()._replace(solver=self.solver)
 
     def checker(self) -> Checker:
         return Checker(self.profile, ignore=self.ignore, dialect=self.dialect)
@@ -95,7 +95,7 @@ class Scoring(NamedTuple):
 
 @contextmanager
 def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Iterator[Scoring]:
-    conventions = options.conventions()
+    settings = options.settings()
     with options.pairing(sources, gold) as pairing:
         rows, soft, vectors = options.rows(len(pairing)), dict[str, SoftMetric](), None
         if options.vectors:
@@ -103,13 +103,13 @@ def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Itera
 
             groups = map(pairing.__getitem__, rows)
             records = (record for group in groups for record in (group.gold, *group.candidates))
-            graphs = filter(None, map(conventions.graph_of, records))
+            graphs = filter(None, map(settings.graph_of, records))
             soft, vectors = soft_metrics(
                 options.soft_metrics, options.vectors, graphs, options.seed
             )
         expect_pairs(len(rows) * len(pairing.names) * (5 if options.breakdown else 1))
         scorer = Scorer(
-            conventions,
+            settings,
             options.checker(),
             options.breakdown,
             options.alignments,
@@ -121,7 +121,7 @@ def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Itera
         report = Report(
             pairing.names, scorer, options.oracle, options.bootstrap, options.common, vectors
         )
-        worst = Worst(pairing, conventions, options.worst, options.ids)
+        worst = Worst(pairing, settings, options.worst, options.ids)
 
         def scores() -> Iterator[SentenceScore]:
             for sentence in ordered_map(scorer, map(pairing.__getitem__, rows), options.jobs):
@@ -155,7 +155,7 @@ def _refuse_gold(pairing: Pairing) -> NoReturn:
 
 def _cautions(report: Report) -> Iterator[str]:
     """Yield what a reader of the figures must know."""
-    is_official = report.scorer.conventions.solver == "official"
+    is_official = report.scorer.settings.solver == "official"
     if report.common:
         yield f"{count_of(report.left_out, 'sentence')} left out, as not readable in every input"
     if is_official:

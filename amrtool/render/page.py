@@ -106,7 +106,7 @@ def _drawing(difference: Difference, report: Report) -> str:
     if missing_of("draw") or not difference.extra:
         return ""
     record = Record.of({}, format_graph(difference.extra.graph))
-    root_concept = report.scorer.conventions.root_concept
+    root_concept = report.scorer.settings.root_concept
     picture = Picture(record, report.scorer.checker, difference.missing.graph, root_concept)
     if not fits(figures := [Figure(None, None, picture)], _DRAWN_NODES):
         return ""
