@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from amrtool.checks.checker import Checker
 from amrtool.checks.dialect import STANDARD, Dialect
-from amrtool.checks.fix import mend
+from amrtool.checks.fix import records as fixing
 from amrtool.choices import Reification
 from amrtool.corpus.given import GraphLike, record_of
 from amrtool.corpus.group import Group
@@ -93,7 +93,7 @@ def select_one(
 
 def repair(graph: GraphLike, *, ignore: Sequence[str] = (), dialect: Dialect = STANDARD) -> Record:
     """Make a graph valid, as `check --fix --unsafe-fixes` does. That may drop parts of it."""
-    record = mend.repair_record(record_of(graph), _checker(ignore, dialect)).record
+    record = fixing.repair_record(record_of(graph), _checker(ignore, dialect)).record
     if record.error:
         raise AmrToolError(f"{record.problem} (no graph can be made of this)")
     return record

@@ -1,1 +1,1 @@
-"""What makes a graph valid, and how to mend one that is not."""
+"""What makes a graph valid, and how to fix one that is not."""

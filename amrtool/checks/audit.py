@@ -83,7 +83,7 @@ class Auditor:
     def _judge(self, record: Record, conventions: Collection[str]) -> Verdict:
         findings, changes = self.checker.check(record), list[Finding]()
         if self.fixes and findings:
-            from amrtool.checks.fix.mend import fix_record, repair_record
+            from amrtool.checks.fix.records import fix_record, repair_record
 
             if self.unsafe:
                 record, changes = repair_record(record, self.checker, conventions)

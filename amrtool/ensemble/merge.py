@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from amrtool.checks.checker import WAIVER, Checker
-from amrtool.checks.fix.mend import repair_record, restore_syntax
+from amrtool.checks.fix.records import repair_record, restore_syntax
 from amrtool.checks.fix.repair import repair
 from amrtool.choices import BASELINES, MergeMethod
 from amrtool.corpus.graph import Graph
@@ -90,7 +90,7 @@ class Merger:
         """Make a merged graph valid, and a record with the metadata that still holds."""
         best = pool.ranking[0]
         source = pool.records[best] if graph is pool.candidates[best].graph else None
-        graph, cured = self.repaired(pool, graph)
+        graph, repaired_for = self.repaired(pool, graph)
         if source and graph is not pool.candidates[best].graph:  # keep the candidate's layout
             waiving = Record.of({WAIVER: " ".join(pool.waived)}, source.graph_text)
             text = repair_record(waiving, self.checker).record.graph_text.rstrip()
@@ -100,7 +100,7 @@ class Merger:
         if may_pass_limit and not source and Record(text, 0).error:
             return self.finish(pool, pool.candidates[best].graph, "best candidate")
 
-        events = [f"repaired for {rule}" for rule in cured]
+        events = [f"repaired for {rule}" for rule in repaired_for]
         agreement = pool.agreement(pool.candidate(graph)) if len(pool.candidates) > 1 else None
         if (agreement or 0) < self.min_agreement:
             return Outcome.of(pool, None, [BELOW_AGREEMENT])
@@ -108,7 +108,7 @@ class Merger:
             WAIVER: self._waivers(pool, graph),
             "merged-by": self.method,
             "fallback": note,
-            "repaired": ",".join(cured),
+            "repaired": ",".join(repaired_for),
             "agreement": show_agreement(agreement),
         }
         if voted and self.voter:
@@ -122,7 +122,7 @@ class Merger:
             own["tok"] = source.metadata.get("tok")
         if voted and self.support:
             own["support"] = format_support(graph, voted.support(graph))
-        comments = heading(list(pool.records.values()), own, bool(source) and not cured)
+        comments = heading(list(pool.records.values()), own, bool(source) and not repaired_for)
         return Outcome.of(pool, Record.under(comments, text), events)
 
     def _waivers(self, pool: CandidatePool, graph: Graph) -> str:

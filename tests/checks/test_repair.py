@@ -4,8 +4,8 @@ import pytest
 
 import amrtool
 from amrtool.checks.checker import Checker
-from amrtool.checks.fix.mend import fix_record as fix
-from amrtool.checks.fix.mend import repair_record as repair
+from amrtool.checks.fix.records import fix_record as fix
+from amrtool.checks.fix.records import repair_record as repair
 from amrtool.checks.fix.repair import repair as repair_graph
 from amrtool.checks.fix.syntax import restore
 from amrtool.corpus.files import read, read_string

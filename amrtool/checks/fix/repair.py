@@ -5,16 +5,16 @@ from itertools import count
 
 from amrtool.checks.checker import Checker
 from amrtool.checks.fix.edits import Edit, edit_graph
-from amrtool.checks.fix.safe import SAFE_FIXES, Remedy
-from amrtool.checks.fix.unsafe import REMEDIES, give_up
+from amrtool.checks.fix.safe import SAFE_FIXES, Fixer
+from amrtool.checks.fix.unsafe import REPAIRS, give_up
 from amrtool.checks.rule import ERROR, Fault
 from amrtool.checks.view import View
 from amrtool.corpus.graph import Graph
 
 Plan = list[tuple[Fault, list[Edit]]]
 
-_CAREFUL_ROUNDS = 12  # after these, only the remedy that is sure to end the faults
-# Each of these is cured before the next and before any other, whose remedy it would mislead.
+_CAREFUL_ROUNDS = 12  # after these, only the fixer that is sure to end the faults
+# Each of these is repaired_for before the next and before any other, whose fixer it would mislead.
 _FIRST = ("invisible-character", "curly-quotes", "duplicate-triple", "malformed-role")
 
 
@@ -37,7 +37,7 @@ def plan_round(
     faults = [fault for fault in checker.faults(graph) if fault.rule.name not in waived]
     errors = [f for f in faults if f.rule.severity == ERROR and f.rule.name not in safe_only]
     if round_ < _CAREFUL_ROUNDS:
-        return _plan(view, faults, _safe_fix) or _plan(view, errors, _remedy)
+        return _plan(view, faults, _safe_fix) or _plan(view, errors, _unsafe_fix)
     return _plan(view, errors, give_up)
 
 
@@ -45,18 +45,18 @@ def _safe_fix(view: View, fault: Fault) -> list[Edit]:
     return SAFE_FIXES[fault.rule.name][0](view, fault) if fault.rule.name in SAFE_FIXES else []
 
 
-def _remedy(view: View, fault: Fault) -> list[Edit]:
-    edits = REMEDIES[fault.rule.name](view, fault) if fault.rule.name in REMEDIES else []
+def _unsafe_fix(view: View, fault: Fault) -> list[Edit]:
+    edits = REPAIRS[fault.rule.name](view, fault) if fault.rule.name in REPAIRS else []
     return edits or give_up(view, fault)
 
 
-def _plan(view: View, faults: list[Fault], remedy: Remedy) -> Plan:
-    """Take the cures that do not get in each other's way. The rest wait for the next round."""
+def _plan(view: View, faults: list[Fault], fixer: Fixer) -> Plan:
+    """Take the fixes that do not get in each other's way. The rest wait for the next round."""
     plan, edited = [], set[int]()
     for turn in (*([f for f in faults if f.rule.name == name] for name in _FIRST), faults):
         for fault in turn:
             if turn is not faults or edited.isdisjoint(fault.edges):
-                edits = remedy(view, fault)
+                edits = fixer(view, fault)
                 if edits and edited.isdisjoint(branches := {edit.branch for edit in edits}):
                     plan.append((fault, edits))
                     edited |= branches

@@ -13,8 +13,8 @@ from amrtool.corpus.graph import inverse_role, unquote
 from amrtool.corpus.layout import name_variables
 from amrtool.corpus.syntax import MAX_DEPTH, MAX_NODES, STRING, SYMBOL
 
-# A remedy returns the edits that cure a fault, or none where it does not apply.
-Remedy = Callable[[View, Fault], list[Edit]]
+# A fixer returns the edits that fix a fault, or none where it does not apply.
+Fixer = Callable[[View, Fault], list[Edit]]
 
 
 def rename(view: View, index: int, role: str) -> Edit:
@@ -156,7 +156,7 @@ def _rename_variable(view: View, fault: Fault) -> list[Edit]:
     return [Edit(i, VARIABLE if i == graph.openers[node] else LABEL, name) for i in uses]
 
 
-SAFE_FIXES: dict[str, tuple[Remedy, str]] = {
+SAFE_FIXES: dict[str, tuple[Fixer, str]] = {
     "curly-quotes": (_straighten, "straightens them"),
     "invisible-character": (_drop_invisible, "drops it"),
     "sign-as-variable": (_rename_variable, "renames it"),

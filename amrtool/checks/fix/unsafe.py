@@ -1,10 +1,10 @@
-"""Unsafe remedies: for each error, the edits that lose the fewest triples."""
+"""Unsafe repairs: for each error, the edits that lose the fewest triples."""
 
 import re
 
 from amrtool.checks.dialect import NEVER_PREDICATES
 from amrtool.checks.fix.edits import DROP, LABEL, ROLE, VALUE, Edit
-from amrtool.checks.fix.safe import Remedy, name_of, new_node, numbered, rename, renumber
+from amrtool.checks.fix.safe import Fixer, name_of, new_node, numbered, rename, renumber
 from amrtool.checks.rule import Fault
 from amrtool.checks.rules.values import looks_like_variable
 from amrtool.checks.view import CONJUNCTIONS, View, family, role_number
@@ -21,11 +21,11 @@ _SYNONYMS = {
 
 
 def give_up(view: View, fault: Fault) -> list[Edit]:
-    """Cure any fault for the price of a triple, keeping every other node connected."""
+    """Repair any fault for the price of a triple, keeping every other node connected."""
     if fault.edges:
         # Of rivals, one stays: the first that defines its node, else the first.
-        spared = min(fault.edges, key=lambda index: not view.graph.opens(index))
-        lost = [index for index in fault.edges if index != spared] or [spared]
+        safe_only = min(fault.edges, key=lambda index: not view.graph.opens(index))
+        lost = [index for index in fault.edges if index != safe_only] or [safe_only]
         return [Edit(i, ROLE, ":mod") if view.graph.opens(i) else Edit(i, DROP) for i in lost]
     opener = view.graph.openers[fault.node]
     return [Edit(opener, DROP) if _is_leaf(view, fault.node) else Edit(opener, LABEL, "thing")]
@@ -168,7 +168,7 @@ def _keep_negation(view: View, fault: Fault) -> list[Edit]:
     return [Edit(fault.edges[0], LABEL, "-")] if is_negative else []
 
 
-REMEDIES: dict[str, Remedy] = {
+REPAIRS: dict[str, Fixer] = {
     "polarity-value": _keep_negation,
     "arg-on-non-predicate": _make_predicate,
     "op-on-predicate": _drop_sense,

@@ -77,20 +77,20 @@ class Predictor(NamedTuple):
         for rank, hypothesis in enumerate(ranked[: self.n_best], start=1):
             graph, restored, valid = reader(hypothesis)
             assert graph
-            cured = ["syntax"] if restored else []
+            repaired_for = ["syntax"] if restored else []
             if not valid and not self.keep_invalid:
                 graph, rules = repair(graph, self.checker)
-                cured += rules
+                repaired_for += rules
             passed_over = rank == 1 and hypothesis is not readable[0]
             metadata = sentence.metadata | {
                 "perplexity": f"{hypothesis.perplexity:.6f}",
                 "rank": str(rank) if self.n_best > 1 else None,
                 "fallback": "valid hypothesis" if passed_over else None,
                 "truncated": None if hypothesis.ended else "length limit",
-                "repaired": ",".join(dict.fromkeys(cured)),
+                "repaired": ",".join(dict.fromkeys(repaired_for)),
             }
             events = [OVERRULED[ground] for ground in hypothesis.overruled]
-            if cured:
+            if repaired_for:
                 events.append("repaired")
             if passed_over:
                 events.append("from a less likely but valid hypothesis")

@@ -16,44 +16,44 @@ from amrtool.corpus.prose import intact_graph
 from amrtool.corpus.record import Record
 
 
-class Mended(NamedTuple):
-    """`changes` are the findings that were cured, each with what was done as its message."""
+class Fixed(NamedTuple):
+    """`changes` are the findings that were repaired_for, each with what was done as its message."""
 
     record: Record
     changes: list[Finding]
 
 
-def fix_record(record: Record, checker: Checker) -> Mended:
+def fix_record(record: Record, checker: Checker) -> Fixed:
     """Make the changes that keep the meaning, touching only the text concerned."""
-    return _mend(record, checker, spared=checker.rules, may_guess=False)
+    return _edit_in_rounds(record, checker, safe_only=checker.rules, may_guess=False)
 
 
-def repair_record(record: Record, checker: Checker, spared: Container[str] = ()) -> Mended:
-    """Make a record valid with the least loss, but guess no cure for the `spared` rules. A record
+def repair_record(record: Record, checker: Checker, safe_only: Container[str] = ()) -> Fixed:
+    """Make a record valid with the least loss, but guess no fix for the `safe_only` rules. A record
     that holds no graph at all stays as it is."""
-    return _mend(record, checker, spared, may_guess=True)
+    return _edit_in_rounds(record, checker, safe_only, may_guess=True)
 
 
-def restore_syntax(record: Record, may_guess: bool) -> Mended:
+def restore_syntax(record: Record, may_guess: bool) -> Fixed:
     """Return a record with its syntax restored, or else as it is."""
     if not (error := record.error):
-        return Mended(record, [])
+        return Fixed(record, [])
     text = record.graph_text
     straight = straightened(text).strip()
     graph = None if error.rule == "limit" else intact_graph(straight)
     if graph == straight:
         done = "straightened the quotes"
     elif not may_guess or error.rule == "limit":
-        return Mended(record, [])
+        return Fixed(record, [])
     elif graph:
         done = f"kept the graph{_losses(text, graph)}"
     elif restored := restore(straight):
         graph = format_graph(restored, 4 if "\n" in straight else None)
         done = f"restored the syntax{_losses(text, graph)}"
     else:
-        return Mended(record, [])
+        return Fixed(record, [])
     change = finding_at(record, error.offset, error.rule, f"{error} ({done})")
-    return Mended(record.with_graph(graph), [change])
+    return Fixed(record.with_graph(graph), [change])
 
 
 def _losses(before: str, after: str) -> str:
@@ -67,18 +67,20 @@ def _losses(before: str, after: str) -> str:
     return f"; dropped {shown}" if lost else ""
 
 
-def _mend(record: Record, checker: Checker, spared: Container[str], may_guess: bool) -> Mended:
+def _edit_in_rounds(
+    record: Record, checker: Checker, safe_only: Container[str], may_guess: bool
+) -> Fixed:
     waived = checker.waived(record)
-    mended, changes = restore_syntax(record, may_guess)
+    fixed, changes = restore_syntax(record, may_guess)
     for done in count():
-        if mended.error:  # unreadable, or a fix took it past a limit
-            return Mended(record, [])
-        if not (plan := plan_round(mended.graph(), checker, waived, spared, done)):
+        if fixed.error:  # unreadable, or a fix took it past a limit
+            return Fixed(record, [])
+        if not (plan := plan_round(fixed.graph(), checker, waived, safe_only, done)):
             break
-        told = [f._replace(message=f"{f.message} ({_tell(mended.graph(), e)})") for f, e in plan]
-        changes += locate(mended, told)
-        mended = edit_text(mended, [edit for _, edits in plan for edit in edits])
-    return Mended(mended, changes)
+        told = [f._replace(message=f"{f.message} ({_tell(fixed.graph(), e)})") for f, e in plan]
+        changes += locate(fixed, told)
+        fixed = edit_text(fixed, [edit for _, edits in plan for edit in edits])
+    return Fixed(fixed, changes)
 
 
 def _tell(graph: Graph, edits: list[Edit]) -> str:
