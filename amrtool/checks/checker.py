@@ -112,7 +112,7 @@ class Checker:
         """The rules in force that concern the graph, and not the record's text."""
         return {name for name in self.rules if RULES[name].is_about_graph}
 
-    def lifted_errors(self) -> list[str]:
+    def ignored_errors(self) -> list[str]:
         """Return the error rules of the profile that are switched off."""
         own = (r.name for r in RULES.values() if r.profile == self.profile and r.severity == ERROR)
         return [name for name in own if name not in self.rules]

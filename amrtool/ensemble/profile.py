@@ -38,8 +38,8 @@ def profile_systems(
     if system_info.fallback != KNOWN_FALLBACKS:
         pools = [CandidatePool(pool.group, checker, system_info) for pool in pools]
     _require_graphs(pairing, pools, checker, system_info)
-    if lifted := _lifted_rules(pairing, checker):
-        checker = checker.without(lifted)
+    if ignored := _ignored_rules(pairing, checker):
+        checker = checker.without(ignored)
         pools = [CandidatePool(pool.group, checker, system_info) for pool in pools]
     if weights is None:
         return system_info, checker
@@ -94,7 +94,7 @@ def _require_graphs(
                 )
 
 
-def _lifted_rules(pairing: Pairing, checker: Checker) -> set[str]:
+def _ignored_rules(pairing: Pairing, checker: Checker) -> set[str]:
     """Return the rules that every system breaks by one convention."""
     shared: set[tuple[str, str]] = set()
     for system in range(len(pairing.names)):
@@ -103,7 +103,7 @@ def _lifted_rules(pairing: Pairing, checker: Checker) -> set[str]:
         if not (shared := own & shared if system else own):
             break
     for rule, way in sorted(shared):
-        _log.info(f"every input has the convention '{way}', so the rule {rule} is lifted")
+        _log.info(f"every input has the convention '{way}', so the rule {rule} is ignored")
     return {rule for rule, _ in shared}
 
 

@@ -152,7 +152,7 @@ class Report:
     def signature(self) -> str:
         checker, extra = self.scorer.checker, dict[str, object]()
         extra["unproven"] = sum(system.unproven.total() for system in self.inputs)
-        extra["rules"] = ",no-".join([checker.profile, *checker.lifted_errors()])
+        extra["rules"] = ",no-".join([checker.profile, *checker.ignored_errors()])
         if checker.dialect:
             extra["dialect"] = "declared"
         if self.common:

@@ -65,7 +65,7 @@ class Folds:
         # More rounds can be added later, since no round depends on another.
         data = fingerprint((r.id, r.sentence, r.graph_text.split()) for r in gold)
         settings = {"data": data, "folds": folds, "beams": beams, "keep_invalid": keep_invalid}
-        settings |= {"ignore": checker.lifted_errors(), **recipe._asdict()}
+        settings |= {"ignore": checker.ignored_errors(), **recipe._asdict()}
         stored = claim(work, "folds.json", settings, constrained=constrained)
         if stored.get("constrained", constrained) != constrained:  # 0.1.0 stored none
             raise AmrToolError(f"{work}: holds work begun with another choice of --unconstrained")
