@@ -67,7 +67,7 @@ Weights = Annotated[
     str,
     Option(
         metavar="auto|equal|W,W,...",
-        help="Each system's vote. auto is equal, but for systems that are plainly outclassed.",
+        help="Each system's vote. auto is equal, but for systems that are much weaker.",
     ),
 ]
 MinAgreement = Annotated[

@@ -1,4 +1,4 @@
-"""How much each system's vote counts: as given, or equally unless one is plainly outclassed."""
+"""How much each system's vote counts: as given, or equally unless one is much weaker."""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from amrtool.errors import AmrToolError
 
 Weights = str | Sequence[float]
 
-OUTCLASSED_WEIGHT = 0.2
+WEAK_SYSTEM_WEIGHT = 0.2
 MIN_SENTENCES = 20
 _FAR_APART = 70  # a Smatch that no two parsers of one generation fall under
 _TIMES_AS_INVALID = 3
@@ -38,7 +38,7 @@ def estimate_weights(pools: Sequence[CandidatePool], systems: int) -> list[float
     only to one that is far from it, and better by two signs that need no gold."""
     figures = [{system: _figures(pool, system) for system in pool.candidates} for pool in pools]
 
-    def outclasses(strong: int, weak: int) -> bool:
+    def is_much_better(strong: int, weak: int) -> bool:
         shared = [at for at, own in enumerate(figures) if strong in own and weak in own]
         if len(shared) < MIN_SENTENCES:
             return False
@@ -56,7 +56,7 @@ def estimate_weights(pools: Sequence[CandidatePool], systems: int) -> list[float
         return ours.reentrant > theirs.reentrant and sum(scores) < _FAR_APART * len(shared)
 
     return [
-        OUTCLASSED_WEIGHT if any(outclasses(other, system) for other in range(systems)) else 1
+        WEAK_SYSTEM_WEIGHT if any(is_much_better(other, system) for other in range(systems)) else 1
         for system in range(systems)
     ]
 
