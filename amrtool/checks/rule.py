@@ -7,7 +7,7 @@ and explained by its docstring, and returns a message where it is broken.
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypedDict, TypeVar, Unpack
 
-from amrtool.checks.view import Group, Grouping, View
+from amrtool.checks.view import EdgeGroup, Grouping, View
 from amrtool.corpus.graph import Edge
 
 ERROR, WARNING = "error", "warning"
@@ -43,7 +43,7 @@ class Fault(NamedTuple):
     rule: Rule
     message: str
     node: int
-    edges: Group = ()
+    edges: EdgeGroup = ()
 
 
 class Check(NamedTuple, Generic[_Subject]):
@@ -68,7 +68,7 @@ NODE_CHECKS: list[Check[int]] = []
 VARIABLE_CHECKS: list[Check[int]] = []
 EDGE_CHECKS: list[Check[Edge]] = []
 ATTRIBUTE_CHECKS: list[Check[Attribute]] = []
-GROUP_CHECKS: dict[Grouping, list[Check[Group]]] = {grouping: [] for grouping in Grouping}
+GROUP_CHECKS: dict[Grouping, list[Check[EdgeGroup]]] = {grouping: [] for grouping in Grouping}
 
 
 def _registering(
@@ -113,7 +113,7 @@ def attribute_rule(
 
 def group_rule(
     severity: str, grouping: Grouping, on: Filter = bool, **facts: Unpack[_Facts]
-) -> Callable[[Test[Group]], Test[Group]]:
+) -> Callable[[Test[EdgeGroup]], Test[EdgeGroup]]:
     """Look at each such group of edges whose first role passes `on`."""
     return _registering(GROUP_CHECKS[grouping], severity, on, facts)
 

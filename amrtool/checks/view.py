@@ -10,7 +10,7 @@ from amrtool.checks.dialect import STANDARD, Dialect
 from amrtool.corpus.graph import Graph, Target
 
 Frames = Mapping[str, frozenset[str]]
-Group = tuple[int, ...]
+EdgeGroup = tuple[int, ...]
 
 CONJUNCTIONS = frozenset({"and", "or"})
 DATE_ROLES = frozenset(
@@ -90,7 +90,7 @@ class View:
     def is_forward(self, index: int) -> bool:
         return self.graph.branches[index][0] == self.edges[index][0]
 
-    def groups(self) -> Iterator[tuple[Grouping, Group]]:
+    def groups(self) -> Iterator[tuple[Grouping, EdgeGroup]]:
         """Yield each group, in written order."""
         for same in self._repeats:
             first: dict[Target, int] = {}
@@ -108,7 +108,7 @@ class View:
         if len(set(pairs)) < len(pairs) or len(set(owned)) < len(owned) or _after_cycles(pairs):
             yield from self._link_groups()
 
-    def _link_groups(self) -> Iterator[tuple[Grouping, Group]]:
+    def _link_groups(self) -> Iterator[tuple[Grouping, EdgeGroup]]:
         between: dict[tuple[int, int], dict[str, int]] = {}
         owners: dict[int, dict[int, int]] = {}
         for index, (source, role, target) in enumerate(self.edges):

@@ -11,7 +11,7 @@ from amrtool.checks.rule import (
     node_rule,
 )
 from amrtool.checks.rules.roles import already_has
-from amrtool.checks.view import CONJUNCTIONS, Group, Grouping, View, family, role_number
+from amrtool.checks.view import CONJUNCTIONS, EdgeGroup, Grouping, View, family, role_number
 from amrtool.corpus.graph import Edge, is_predicate
 
 _is_connector = among(*CONJUNCTIONS, "multi-sentence")
@@ -68,7 +68,7 @@ def snt_outside_multi_sentence(view: View, edge: Edge) -> str | bool:
     bad="(a / and :op1 (t / tea) :op1 (m / milk))",
     good=_TEA_AND_MILK,
 )
-def repeated_op(view: View, edges: Group) -> str:
+def repeated_op(view: View, edges: EdgeGroup) -> str:
     """One `:opN` or `:sntN` has two different targets."""
     return already_has(view, edges)
 

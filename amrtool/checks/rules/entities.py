@@ -15,7 +15,7 @@ from amrtool.checks.rule import (
 from amrtool.checks.rules.connectors import is_op
 from amrtool.checks.rules.roles import already_has
 from amrtool.checks.rules.values import is_number
-from amrtool.checks.view import CONJUNCTIONS, DATE_ROLES, Group, Grouping, View, family
+from amrtool.checks.view import CONJUNCTIONS, DATE_ROLES, EdgeGroup, Grouping, View, family
 from amrtool.corpus.graph import Edge, Target, is_predicate
 
 _is_name, _is_wiki, _is_date_role = among(":name"), among(":wiki"), among(*DATE_ROLES)
@@ -97,7 +97,7 @@ def wiki_value(view: View, edge: Edge) -> str | bool:
     good=_LINKED_CITY,
     paper_class="iii",
 )
-def repeated_wiki(view: View, edges: Group) -> str:
+def repeated_wiki(view: View, edges: EdgeGroup) -> str:
     """One node has two different `:wiki` values."""
     return already_has(view, edges)
 
@@ -145,7 +145,7 @@ def date_range(view: View, edge: Edge) -> str | bool:
     good=_DATE,
     paper_class="iii",
 )
-def repeated_date_field(view: View, edges: Group) -> str | bool:
+def repeated_date_field(view: View, edges: EdgeGroup) -> str | bool:
     """A `date-entity` has two values for one date role."""
     return view.concepts[view.edges[edges[0]][0]] == "date-entity" and already_has(view, edges)
 
@@ -158,7 +158,7 @@ def repeated_date_field(view: View, edges: Group) -> str | bool:
     good=_CITY,
     paper_class="iii",
 )
-def repeated_name(view: View, edges: Group) -> str:
+def repeated_name(view: View, edges: EdgeGroup) -> str:
     """One node has two different names. Gold corpora give aliases this way."""
     return f"{view.concepts[view.edges[edges[0]][0]]} already has a :name"
 
@@ -170,7 +170,7 @@ def repeated_name(view: View, edges: Group) -> str:
     good=_CITY,
     paper_class="iii",
 )
-def shared_name(view: View, edges: Group) -> str | bool:
+def shared_name(view: View, edges: EdgeGroup) -> str | bool:
     """One `name` node is the `:name` of two nodes."""
     owners = " and ".join(view.concepts[view.edges[index][0]] for index in edges)
     is_name = _name_node(view, view.edges[edges[0]][2]) is not None

@@ -10,7 +10,7 @@ from amrtool.checks.rule import (
     group_rule,
     node_rule,
 )
-from amrtool.checks.view import DATE_ROLES, Group, Grouping, View, family
+from amrtool.checks.view import DATE_ROLES, EdgeGroup, Grouping, View, family
 from amrtool.corpus.graph import Edge, is_inverse, is_predicate
 
 _GUIDELINE_ROLES = DATE_ROLES | frozenset(
@@ -74,7 +74,7 @@ def arg_on_non_predicate(view: View, edge: Edge) -> str | bool:
     return not is_frame and f"{concept} has {edge[1]} but is not a predicate"
 
 
-def _written_forward(view: View, edges: Group) -> int:
+def _written_forward(view: View, edges: EdgeGroup) -> int:
     source, role, _ = view.edges[edges[0]]
     return len({view.edges[i][2] for i in view.roles[source][role] if view.is_forward(i)})
 
@@ -86,7 +86,7 @@ def _written_forward(view: View, edges: Group) -> int:
     bad="(p / pour-01 :ARG1 (t / tea) :ARG1 (m / milk))",
     good="(p / pour-01 :ARG1 (a / and :op1 (t / tea) :op2 (m / milk)))",
 )
-def repeated_arg(view: View, edges: Group) -> str | bool:
+def repeated_arg(view: View, edges: EdgeGroup) -> str | bool:
     """One `:ARGn` has two different targets, both written under the predicate."""
     return _written_forward(view, edges) > 1 and already_has(view, edges)
 
@@ -98,13 +98,13 @@ def repeated_arg(view: View, edges: Group) -> str | bool:
     bad="(t / tea :ARG1-of (p / pour-01 :ARG1 (m / milk)))",
     good="(t / tea :ARG2-of (p / pour-01 :ARG1 (m / milk)))",
 )
-def repeated_arg_inverse(view: View, edges: Group) -> str | bool:
+def repeated_arg_inverse(view: View, edges: EdgeGroup) -> str | bool:
     """One `:ARGn` has several targets, at most one of them written under the predicate. Gold
     corpora sometimes share a predicate this way."""
     return _written_forward(view, edges) <= 1 and already_has(view, edges)
 
 
-def already_has(view: View, edges: Group) -> str:
+def already_has(view: View, edges: EdgeGroup) -> str:
     source, role, target = view.edges[edges[0]]
     return f"{view.concepts[source]} already has {role} {view.graph.label(target)}"
 

@@ -12,7 +12,7 @@ from amrtool.checks.rule import (
     group_rule,
 )
 from amrtool.checks.rules.roles import already_has
-from amrtool.checks.view import Group, Grouping, View, family
+from amrtool.checks.view import EdgeGroup, Grouping, View, family
 from amrtool.corpus.graph import Edge, is_inverse, unquote
 
 FIXED_VALUES = {
@@ -107,7 +107,7 @@ def mode_value(view: View, edge: Edge) -> str | bool:
     bad="(o / ordinal-entity :value 2 :value 3)",
     good="(o / ordinal-entity :value 2)",
 )
-def repeated_attribute(view: View, edges: Group) -> str:
+def repeated_attribute(view: View, edges: EdgeGroup) -> str:
     """A node has two values for `:polarity`, `:mode`, `:polite`, `:unit`, `:value`, `:scale` or
     `:li`."""
     return already_has(view, edges)
