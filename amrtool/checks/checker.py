@@ -17,7 +17,7 @@ from amrtool.checks.rule import (
     Fault,
 )
 from amrtool.checks.rules import RULES
-from amrtool.checks.view import Frames, View
+from amrtool.checks.view import Frames, GraphView
 from amrtool.corpus.graph import Graph, is_inverse
 from amrtool.corpus.record import Record
 from amrtool.errors import AmrToolError
@@ -125,7 +125,7 @@ class Checker:
         known: dict[Any, Any],
         labels: Any,
         checks: list[Check[_Subject]],
-        view: View,
+        view: GraphView,
         subject: _Subject,
     ) -> list[Check[_Subject]]:
         """Keep the checks that can fail wherever these labels occur."""
@@ -143,7 +143,7 @@ class Checker:
 
     def faults(self, graph: Graph) -> list[Fault]:
         """Return every rule that a graph breaks."""
-        view, faults = View(graph, self.frames, self.dialect), []
+        view, faults = GraphView(graph, self.frames, self.dialect), []
         concepts, by_labels, by_concept = view.concepts, self._by_labels, self._by_concept
         for index, edge in enumerate(graph.edges):
             source, role, target = edge

@@ -7,7 +7,7 @@ and explained by its docstring, and returns a message where it is broken.
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypedDict, TypeVar, Unpack
 
-from amrtool.checks.view import EdgeGroup, Grouping, View
+from amrtool.checks.view import EdgeGroup, GraphView, Grouping
 from amrtool.corpus.graph import Edge
 
 ERROR, WARNING = "error", "warning"
@@ -15,7 +15,7 @@ ERROR, WARNING = "error", "warning"
 Attribute = tuple[int, str, str]  # an edge to a constant
 Filter = Callable[[str], object]
 _Subject = TypeVar("_Subject")
-Test = Callable[[View, _Subject], str | bool | None]
+Test = Callable[[GraphView, _Subject], str | bool | None]
 
 
 class Rule(NamedTuple):

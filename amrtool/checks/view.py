@@ -41,7 +41,7 @@ class Grouping(Enum):
     CYCLE = auto()
 
 
-class View:
+class GraphView:
     """`roles[node][role]` lists the edges that leave a node under a role.
 
     `concepts` has AMR's own words in place of a dialect's.

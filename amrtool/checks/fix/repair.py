@@ -8,7 +8,7 @@ from amrtool.checks.fix.edits import Edit, edit_graph
 from amrtool.checks.fix.safe import SAFE_FIXES, Fixer
 from amrtool.checks.fix.unsafe import REPAIRS, give_up
 from amrtool.checks.rule import ERROR, Fault
-from amrtool.checks.view import View
+from amrtool.checks.view import GraphView
 from amrtool.corpus.graph import Graph
 
 Plan = list[tuple[Fault, list[Edit]]]
@@ -33,7 +33,7 @@ def plan_round(
     graph: Graph, checker: Checker, waived: Container[str], safe_only: Container[str], round_: int
 ) -> Plan:
     """Return the next edits. The rules in `safe_only` get none that might change the meaning."""
-    view = View(graph, dialect=checker.dialect)
+    view = GraphView(graph, dialect=checker.dialect)
     faults = [fault for fault in checker.faults(graph) if fault.rule.name not in waived]
     errors = [f for f in faults if f.rule.severity == ERROR and f.rule.name not in safe_only]
     if round_ < _CAREFUL_ROUNDS:
@@ -41,16 +41,16 @@ def plan_round(
     return _plan(view, errors, give_up)
 
 
-def _safe_fix(view: View, fault: Fault) -> list[Edit]:
+def _safe_fix(view: GraphView, fault: Fault) -> list[Edit]:
     return SAFE_FIXES[fault.rule.name][0](view, fault) if fault.rule.name in SAFE_FIXES else []
 
 
-def _unsafe_fix(view: View, fault: Fault) -> list[Edit]:
+def _unsafe_fix(view: GraphView, fault: Fault) -> list[Edit]:
     edits = REPAIRS[fault.rule.name](view, fault) if fault.rule.name in REPAIRS else []
     return edits or give_up(view, fault)
 
 
-def _plan(view: View, faults: list[Fault], fixer: Fixer) -> Plan:
+def _plan(view: GraphView, faults: list[Fault], fixer: Fixer) -> Plan:
     """Take the fixes that do not get in each other's way. The rest wait for the next round."""
     plan, edited = [], set[int]()
     for turn in (*([f for f in faults if f.rule.name == name] for name in _FIRST), faults):

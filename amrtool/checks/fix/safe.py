@@ -8,28 +8,28 @@ from amrtool.checks.fix.edits import DROP, LABEL, ROLE, VALUE, VARIABLE, Edit
 from amrtool.checks.rule import Fault
 from amrtool.checks.rules.spelling import CURLY_STRING, INVISIBLE, SIGNS
 from amrtool.checks.rules.values import FIXED_VALUES, looks_like_variable
-from amrtool.checks.view import CONJUNCTIONS, View, family, role_number
+from amrtool.checks.view import CONJUNCTIONS, GraphView, family, role_number
 from amrtool.corpus.graph import inverse_role, unquote
 from amrtool.corpus.layout import name_variables
 from amrtool.corpus.syntax import MAX_DEPTH, MAX_NODES, STRING, SYMBOL
 
 # A fixer returns the edits that fix a fault, or none where it does not apply.
-Fixer = Callable[[View, Fault], list[Edit]]
+Fixer = Callable[[GraphView, Fault], list[Edit]]
 
 
-def rename(view: View, index: int, role: str) -> Edit:
+def rename(view: GraphView, index: int, role: str) -> Edit:
     """Give an edge another role, written in the same direction."""
     return Edit(index, ROLE, role if view.is_forward(index) else inverse_role(role))
 
 
 @lru_cache(maxsize=64)
-def numbered(view: View, node: int, kind: str) -> list[int]:
+def numbered(view: GraphView, node: int, kind: str) -> list[int]:
     """Return a node's edges of one family, by number and then in written order."""
     roles = sorted((role for role in view.roles[node] if family(role) == kind), key=role_number)
     return [index for role in roles for index in view.roles[node][role]]
 
 
-def renumber(view: View, node: int, kind: str, first: int = 1) -> list[Edit]:
+def renumber(view: GraphView, node: int, kind: str, first: int = 1) -> list[Edit]:
     return [
         rename(view, index, f"{kind}{number}")
         for number, index in enumerate(numbered(view, node, kind), start=first)
@@ -37,17 +37,17 @@ def renumber(view: View, node: int, kind: str, first: int = 1) -> list[Edit]:
     ]
 
 
-def _drop_copy(view: View, fault: Fault) -> list[Edit]:
+def _drop_copy(view: GraphView, fault: Fault) -> list[Edit]:
     original, copy = fault.edges
     return [Edit(original if view.graph.opens(copy) else copy, DROP)]
 
 
-def _correct_case(view: View, fault: Fault) -> list[Edit]:
+def _correct_case(view: GraphView, fault: Fault) -> list[Edit]:
     role = view.edges[fault.edges[0]][1].lower().replace(":arg", ":ARG")
     return [rename(view, fault.edges[0], role)] if family(role) else []
 
 
-def _renumber_conjuncts(view: View, fault: Fault) -> list[Edit]:
+def _renumber_conjuncts(view: GraphView, fault: Fault) -> list[Edit]:
     is_op = family(view.edges[fault.edges[0]][1]) == ":op"
     if not is_op or view.concepts[fault.node] not in CONJUNCTIONS:
         return []
@@ -55,7 +55,7 @@ def _renumber_conjuncts(view: View, fault: Fault) -> list[Edit]:
 
 
 @lru_cache(maxsize=1)
-def _new_variables(view: View) -> dict[int, str]:
+def _new_variables(view: GraphView) -> dict[int, str]:
     """Return a new variable for each constant that the limits leave room to make a node of."""
     graph, depths = view.graph, view.graph.depths()
     constants = {index: t for index, (_, _, t) in enumerate(view.edges) if isinstance(t, str)}
@@ -70,18 +70,18 @@ def _new_variables(view: View) -> dict[int, str]:
     return dict(zip(roomy, names[len(depths) :], strict=True))
 
 
-def new_node(view: View, index: int, content: str) -> list[Edit]:
+def new_node(view: GraphView, index: int, content: str) -> list[Edit]:
     """Put a node in place of a constant."""
     variable = _new_variables(view).get(index)
     return [Edit(index, VALUE, f"({variable} / {content})")] if variable else []
 
 
-def name_of(view: View, words: list[str]) -> str:
+def name_of(view: GraphView, words: list[str]) -> str:
     ops = (f':op{number} "{word}"' for number, word in enumerate(words, start=1))
     return " ".join([view.dialect.word_for("name"), *ops])
 
 
-def _wrap_name(view: View, fault: Fault) -> list[Edit]:
+def _wrap_name(view: GraphView, fault: Fault) -> list[Edit]:
     value = view.edges[fault.edges[0]][2]
     if isinstance(value, int) or value[0] != '"':
         return []
@@ -89,7 +89,7 @@ def _wrap_name(view: View, fault: Fault) -> list[Edit]:
     return new_node(view, fault.edges[0], name_of(view, words)) if words not in ([], ["-"]) else []
 
 
-def _quote_title(view: View, fault: Fault) -> list[Edit]:
+def _quote_title(view: GraphView, fault: Fault) -> list[Edit]:
     value = view.edges[fault.edges[0]][2]
     if isinstance(value, int) or value[0] == '"' or "\\" in value or looks_like_variable(value):
         return []
@@ -97,14 +97,14 @@ def _quote_title(view: View, fault: Fault) -> list[Edit]:
     return [Edit(fault.edges[0], LABEL, f'"{value}"')] if is_title else []
 
 
-def _ops_to_snts(view: View, fault: Fault) -> list[Edit]:
+def _ops_to_snts(view: GraphView, fault: Fault) -> list[Edit]:
     if ":snt" in view.families(fault.node):
         return []
     ops = numbered(view, fault.node, ":op")
     return [rename(view, index, f":snt{role_number(view.edges[index][1])}") for index in ops]
 
 
-def _correct_value(view: View, fault: Fault) -> list[Edit]:
+def _correct_value(view: GraphView, fault: Fault) -> list[Edit]:
     _, role, value = view.edges[fault.edges[0]]
     bare = unquote(value).strip().lower() if isinstance(value, str) else ""
     bare = "-" if bare in ("–", "—", "−") else bare
@@ -115,7 +115,7 @@ def _correct_value(view: View, fault: Fault) -> list[Edit]:
     return [Edit(fault.edges[0], LABEL, bare)]
 
 
-def _invert_consist(view: View, fault: Fault) -> list[Edit]:
+def _invert_consist(view: GraphView, fault: Fault) -> list[Edit]:
     _, role, target = view.graph.branches[fault.edges[0]]
     applies = role == ":consist" and isinstance(target, int)
     return [Edit(fault.edges[0], ROLE, ":consist-of-of")] if applies else []
@@ -130,11 +130,11 @@ def straightened(text: str) -> str:
     )
 
 
-def _straighten(view: View, fault: Fault) -> list[Edit]:
+def _straighten(view: GraphView, fault: Fault) -> list[Edit]:
     return [Edit(fault.edges[0], LABEL, straightened(f" {view.edges[fault.edges[0]][2]}")[1:])]
 
 
-def _drop_invisible(view: View, fault: Fault) -> list[Edit]:
+def _drop_invisible(view: GraphView, fault: Fault) -> list[Edit]:
     graph = view.graph
     if not fault.edges:
         edit = Edit(graph.openers[fault.node], LABEL, graph.concepts[fault.node])
@@ -147,7 +147,7 @@ def _drop_invisible(view: View, fault: Fault) -> list[Edit]:
     return [edit._replace(text=visible)] if re.fullmatch(f":?{SYMBOL}|{STRING}", visible) else []
 
 
-def _rename_variable(view: View, fault: Fault) -> list[Edit]:
+def _rename_variable(view: GraphView, fault: Fault) -> list[Edit]:
     graph, node = view.graph, fault.node
     given = [None if name in SIGNS else name for name in graph.variables]
     constants = {target for _, _, target in view.edges if isinstance(target, str)}

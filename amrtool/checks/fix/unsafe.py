@@ -7,7 +7,7 @@ from amrtool.checks.fix.edits import DROP, LABEL, ROLE, VALUE, Edit
 from amrtool.checks.fix.safe import Fixer, name_of, new_node, numbered, rename, renumber
 from amrtool.checks.rule import Fault
 from amrtool.checks.rules.values import looks_like_variable
-from amrtool.checks.view import CONJUNCTIONS, View, family, role_number
+from amrtool.checks.view import CONJUNCTIONS, GraphView, family, role_number
 from amrtool.corpus.graph import forward_role, is_predicate, lemma, unquote
 
 _SYNONYMS = {
@@ -20,7 +20,7 @@ _SYNONYMS = {
 }
 
 
-def give_up(view: View, fault: Fault) -> list[Edit]:
+def give_up(view: GraphView, fault: Fault) -> list[Edit]:
     """Repair any fault for the price of a triple, keeping every other node connected."""
     if fault.edges:
         # Of rivals, one stays: the first that defines its node, else the first.
@@ -31,15 +31,15 @@ def give_up(view: View, fault: Fault) -> list[Edit]:
     return [Edit(opener, DROP) if _is_leaf(view, fault.node) else Edit(opener, LABEL, "thing")]
 
 
-def _is_leaf(view: View, node: int) -> bool:
+def _is_leaf(view: GraphView, node: int) -> bool:
     return node > 0 and view.degrees[node] == 1
 
 
-def _relabel(view: View, node: int, concept: str) -> list[Edit]:
+def _relabel(view: GraphView, node: int, concept: str) -> list[Edit]:
     return [Edit(view.graph.openers[node], LABEL, view.dialect.word_for(concept))]
 
 
-def _make_predicate(view: View, fault: Fault) -> list[Edit]:
+def _make_predicate(view: GraphView, fault: Fault) -> list[Edit]:
     """One wrong concept costs less than several wrong roles. Sense 00 means "no known frame"."""
     concept, index = view.concepts[fault.node], fault.edges[0]
     if concept == "name" and isinstance(view.edges[index][2], str):
@@ -59,14 +59,14 @@ def _make_predicate(view: View, fault: Fault) -> list[Edit]:
     return _keep_value(view, fault)
 
 
-def _keep_value(view: View, fault: Fault) -> list[Edit]:
+def _keep_value(view: GraphView, fault: Fault) -> list[Edit]:
     """A string under a wrong role is still a word of the sentence."""
     index = fault.edges[-1]
     value = view.edges[index][2]
     return [Edit(index, ROLE, ":mod")] if isinstance(value, str) and value[0] == '"' else []
 
 
-def _drop_sense(view: View, fault: Fault) -> list[Edit]:
+def _drop_sense(view: GraphView, fault: Fault) -> list[Edit]:
     word = lemma(view.concepts[fault.node]) or "and"
     takes_ops = word in ("name", *CONJUNCTIONS) or len(numbered(view, fault.node, ":op")) > 1
     if not takes_ops or (":ARG" in view.families(fault.node) and word != "name"):
@@ -74,21 +74,21 @@ def _drop_sense(view: View, fault: Fault) -> list[Edit]:
     return _relabel(view, fault.node, word)
 
 
-def _rejoin_sentences(view: View, fault: Fault) -> list[Edit]:
+def _rejoin_sentences(view: GraphView, fault: Fault) -> list[Edit]:
     snts = numbered(view, fault.node, ":snt")
     if len(snts) > 1 and view.families(fault.node).isdisjoint((":op", ":ARG")):
         return _relabel(view, fault.node, "multi-sentence")
     return _append(view, fault, ":op") if view.concepts[fault.node] in CONJUNCTIONS else []
 
 
-def _append(view: View, fault: Fault, kind: str) -> list[Edit]:
+def _append(view: GraphView, fault: Fault, kind: str) -> list[Edit]:
     """Make the offending edge the node's next operand."""
     operands = numbered(view, fault.node, kind)
     last = role_number(view.edges[operands[-1]][1]) if operands else 0
     return [rename(view, fault.edges[0], f"{kind}{last + 1}")]
 
 
-def _renumber(view: View, fault: Fault) -> list[Edit]:
+def _renumber(view: GraphView, fault: Fault) -> list[Edit]:
     """Move the later rival to a free number, which costs one triple; a name must keep its order."""
     kind = family(view.edges[fault.edges[0]][1])
     if view.concepts[fault.node] == "name":
@@ -98,7 +98,7 @@ def _renumber(view: View, fault: Fault) -> list[Edit]:
     return [rename(view, i, f"{kind}{n}") for i, n in zip(fault.edges[1:], free, strict=False)]
 
 
-def _guess_role(view: View, fault: Fault) -> list[Edit]:
+def _guess_role(view: GraphView, fault: Fault) -> list[Edit]:
     index = fault.edges[0]
     written = view.graph.branches[index][1]
     if written.lower().endswith("-of-of") and forward_role(written[:-3])[1]:
@@ -107,7 +107,7 @@ def _guess_role(view: View, fault: Fault) -> list[Edit]:
     return _append(view, fault, kind) if kind in (":op", ":snt") else []
 
 
-def _make_name(view: View, fault: Fault) -> list[Edit]:
+def _make_name(view: GraphView, fault: Fault) -> list[Edit]:
     index = fault.edges[0]
     target = view.edges[index][2]
     if isinstance(target, str):
@@ -121,7 +121,7 @@ def _make_name(view: View, fault: Fault) -> list[Edit]:
     return [Edit(index, VALUE, f"({view.graph.variables[target]} / {name})")]
 
 
-def _fill_name(view: View, fault: Fault) -> list[Edit]:
+def _fill_name(view: GraphView, fault: Fault) -> list[Edit]:
     """The name's words may stand under another role."""
     name = view.edges[fault.edges[0]][2]
     assert isinstance(name, int)
@@ -132,15 +132,15 @@ def _fill_name(view: View, fault: Fault) -> list[Edit]:
     return [Edit(fault.edges[0], DROP)] if _is_leaf(view, name) else []
 
 
-def _make_pronoun(view: View, fault: Fault) -> list[Edit]:
+def _make_pronoun(view: GraphView, fault: Fault) -> list[Edit]:
     return new_node(view, fault.edges[0], "i") if view.edges[fault.edges[0]][2] == "i" else []
 
 
-def _word_of(view: View, node: int) -> str:
+def _word_of(view: GraphView, node: int) -> str:
     return unquote(view.concepts[node]).replace("\\", "").replace('"', "")
 
 
-def _guess_mode(view: View, fault: Fault) -> list[Edit]:
+def _guess_mode(view: GraphView, fault: Fault) -> list[Edit]:
     _, role, target = view.edges[fault.edges[0]]
     meant = _SYNONYMS[role].get(unquote(view.graph.label(target)).lower())
     if meant and isinstance(target, str) and meant not in view.graph.variables:
@@ -148,19 +148,19 @@ def _guess_mode(view: View, fault: Fault) -> list[Edit]:
     return _leaf_to_constant(view, fault)
 
 
-def _leaf_to_constant(view: View, fault: Fault) -> list[Edit]:
+def _leaf_to_constant(view: GraphView, fault: Fault) -> list[Edit]:
     target = view.edges[fault.edges[0]][2]
     if not isinstance(target, int) or not _is_leaf(view, target):
         return []
     return [Edit(fault.edges[0], VALUE, f'"{_word_of(view, target)}"')]
 
 
-def _make_forward(view: View, fault: Fault) -> list[Edit]:
+def _make_forward(view: GraphView, fault: Fault) -> list[Edit]:
     role = view.edges[fault.edges[0]][1][:-3]
     return [Edit(fault.edges[0], ROLE, role)] if role != ":" and not family(role) else []
 
 
-def _keep_negation(view: View, fault: Fault) -> list[Edit]:
+def _keep_negation(view: GraphView, fault: Fault) -> list[Edit]:
     word = unquote(view.graph.label(view.edges[fault.edges[0]][2])).lower()
     if word in ("?", "unknown", "interrogative", "question"):
         return new_node(view, fault.edges[0], "amr-unknown")

@@ -15,7 +15,7 @@ from amrtool.checks.rule import (
 from amrtool.checks.rules.connectors import is_op
 from amrtool.checks.rules.roles import already_has
 from amrtool.checks.rules.values import is_number
-from amrtool.checks.view import CONJUNCTIONS, DATE_ROLES, EdgeGroup, Grouping, View, family
+from amrtool.checks.view import CONJUNCTIONS, DATE_ROLES, EdgeGroup, GraphView, Grouping, family
 from amrtool.corpus.graph import Edge, Target, is_predicate
 
 _is_name, _is_wiki, _is_date_role = among(":name"), among(":wiki"), among(*DATE_ROLES)
@@ -30,7 +30,7 @@ _VALUED = ("percentage", "ordinal", "string", "url", "phone-number", "email-addr
 _MONTH_LENGTHS = dict(enumerate((31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31), start=1))
 
 
-def _name_node(view: View, target: Target) -> int | None:
+def _name_node(view: GraphView, target: Target) -> int | None:
     return target if isinstance(target, int) and view.concepts[target] == "name" else None
 
 
@@ -42,7 +42,7 @@ def _name_node(view: View, target: Target) -> int | None:
     paper_class="iii",
     blames_value=True,
 )
-def name_target(view: View, edge: Edge) -> str | bool:
+def name_target(view: GraphView, edge: Edge) -> str | bool:
     """The target of `:name` is not a `name` or `amr-unknown` node."""
     label = view.graph.label(edge[2])
     fits = isinstance(edge[2], int) and view.concepts[edge[2]] in ("name", "amr-unknown")
@@ -50,7 +50,7 @@ def name_target(view: View, edge: Edge) -> str | bool:
 
 
 @edge_rule(ERROR, _is_name, bad="(c / city :name (n / name))", good=_CITY, paper_class="iii")
-def name_without_op(view: View, edge: Edge) -> str | bool:
+def name_without_op(view: GraphView, edge: Edge) -> str | bool:
     """A `name` node that is the target of `:name` has no `:opN`."""
     name = _name_node(view, edge[2])
     empty = name is not None and ":op" not in view.families(name)
@@ -66,7 +66,7 @@ def name_without_op(view: View, edge: Edge) -> str | bool:
     blames_value=True,
     is_local=True,
 )
-def name_op_value(view: View, edge: Edge) -> str | bool:
+def name_op_value(view: GraphView, edge: Edge) -> str | bool:
     """An `:opN` of a `name` is a node or an empty string."""
     source, role, target = edge
     wrong = view.concepts[source] == "name" and (isinstance(target, int) or target == '""')
@@ -82,7 +82,7 @@ def name_op_value(view: View, edge: Edge) -> str | bool:
     blames_value=True,
     is_local=True,
 )
-def wiki_value(view: View, edge: Edge) -> str | bool:
+def wiki_value(view: GraphView, edge: Edge) -> str | bool:
     """`:wiki` is neither `-` nor a quoted string with text in it."""
     value = edge[2]
     fits = isinstance(value, str) and (value == "-" or (value[0] == '"' and len(value) > 2))
@@ -97,13 +97,13 @@ def wiki_value(view: View, edge: Edge) -> str | bool:
     good=_LINKED_CITY,
     paper_class="iii",
 )
-def repeated_wiki(view: View, edges: EdgeGroup) -> str:
+def repeated_wiki(view: GraphView, edges: EdgeGroup) -> str:
     """One node has two different `:wiki` values."""
     return already_has(view, edges)
 
 
 @edge_rule(ERROR, is_op, bad=f'(c / city {_NAME} :op1 "Havn")', good=_CITY, paper_class="iii")
-def op_on_entity(view: View, edge: Edge) -> str | bool:
+def op_on_entity(view: GraphView, edge: Edge) -> str | bool:
     """An `:opN` leaves `date-entity`, or a non-predicate that has a `:name`. `and`, `or` and
     `name` may have both."""
     concept = view.concepts[edge[0]]
@@ -123,7 +123,7 @@ def _integer(value: Target) -> float | None:
     good=_DATE,
     paper_class="iii",
 )
-def date_range(view: View, edge: Edge) -> str | bool:
+def date_range(view: GraphView, edge: Edge) -> str | bool:
     """In a `date-entity` with no `:calendar`, the month is not 1 to 12, the quarter is not 1 to
     4, or the day is not in its month. 29 February passes."""
     node, role, value = edge
@@ -145,7 +145,7 @@ def date_range(view: View, edge: Edge) -> str | bool:
     good=_DATE,
     paper_class="iii",
 )
-def repeated_date_field(view: View, edges: EdgeGroup) -> str | bool:
+def repeated_date_field(view: GraphView, edges: EdgeGroup) -> str | bool:
     """A `date-entity` has two values for one date role."""
     return view.concepts[view.edges[edges[0]][0]] == "date-entity" and already_has(view, edges)
 
@@ -158,7 +158,7 @@ def repeated_date_field(view: View, edges: EdgeGroup) -> str | bool:
     good=_CITY,
     paper_class="iii",
 )
-def repeated_name(view: View, edges: EdgeGroup) -> str:
+def repeated_name(view: GraphView, edges: EdgeGroup) -> str:
     """One node has two different names. Gold corpora give aliases this way."""
     return f"{view.concepts[view.edges[edges[0]][0]]} already has a :name"
 
@@ -170,7 +170,7 @@ def repeated_name(view: View, edges: EdgeGroup) -> str:
     good=_CITY,
     paper_class="iii",
 )
-def shared_name(view: View, edges: EdgeGroup) -> str | bool:
+def shared_name(view: GraphView, edges: EdgeGroup) -> str | bool:
     """One `name` node is the `:name` of two nodes."""
     owners = " and ".join(view.concepts[view.edges[index][0]] for index in edges)
     is_name = _name_node(view, view.edges[edges[0]][2]) is not None
@@ -184,7 +184,7 @@ def shared_name(view: View, edges: EdgeGroup) -> str | bool:
     good=f"(c / city {_NAME} :mod (o / old))",
     paper_class="iii",
 )
-def name_extra_role(view: View, edge: Edge) -> str | bool:
+def name_extra_role(view: GraphView, edge: Edge) -> str | bool:
     """An entity's `name` node has a role that probably belongs to the entity."""
     name = _name_node(view, edge[2])
     if name is None or not {":op", ""} <= view.families(name):
@@ -201,7 +201,7 @@ def name_extra_role(view: View, edge: Edge) -> str | bool:
     paper_class="iii",
     is_local=True,
 )
-def unquoted_name_op(view: View, edge: Attribute) -> str | bool:
+def unquoted_name_op(view: GraphView, edge: Attribute) -> str | bool:
     """An `:opN` of a `name` is neither quoted nor a number."""
     source, role, value = edge
     bare = view.concepts[source] == "name" and value[0] != '"' and not is_number(value)
@@ -209,7 +209,7 @@ def unquoted_name_op(view: View, edge: Attribute) -> str | bool:
 
 
 @edge_rule(WARNING, _is_wiki, bad='(c / city :wiki "Bergen")', good=_LINKED_CITY, paper_class="iii")
-def wiki_without_name(view: View, edge: Edge) -> str | bool:
+def wiki_without_name(view: GraphView, edge: Edge) -> str | bool:
     """A node has `:wiki` and no `:name`."""
     return ":name" not in view.roles[edge[0]] and f"{view.concepts[edge[0]]} has no :name"
 
@@ -221,7 +221,7 @@ def wiki_without_name(view: View, edge: Edge) -> str | bool:
     good=_LINKED_CITY,
     paper_class="iii",
 )
-def name_without_wiki(view: View, edge: Edge) -> str | bool:
+def name_without_wiki(view: GraphView, edge: Edge) -> str | bool:
     """A node has `:name` and no `:wiki`, in a graph that uses `:wiki` elsewhere."""
     unlinked = ":wiki" not in view.roles[edge[0]] and view.uses_wiki
     return unlinked and f"{view.concepts[edge[0]]} has no :wiki, unlike other entities here"
@@ -235,7 +235,7 @@ def name_without_wiki(view: View, edge: Edge) -> str | bool:
     paper_class="iii",
     is_local=True,
 )
-def date_field_outside_date(view: View, edge: Edge) -> str | bool:
+def date_field_outside_date(view: GraphView, edge: Edge) -> str | bool:
     """A date role leaves a node other than `date-entity`."""
     concept = view.concepts[edge[0]]
     return concept != "date-entity" and f"{concept} has {edge[1]} but is not date-entity"
@@ -249,7 +249,7 @@ def date_field_outside_date(view: View, edge: Edge) -> str | bool:
     paper_class="iii",
     is_local=True,
 )
-def date_value(view: View, edge: Edge) -> str | bool:
+def date_value(view: GraphView, edge: Edge) -> str | bool:
     """A day, month, quarter, year, decade or century is a constant but no integer; or a weekday,
     day period or season is a constant, where a node belongs."""
     _, role, value = edge
@@ -265,7 +265,7 @@ def date_value(view: View, edge: Edge) -> str | bool:
     good="(p / percentage-entity :value 40)",
     paper_class="iii",
 )
-def empty_entity(view: View, node: int) -> str | bool:
+def empty_entity(view: GraphView, node: int) -> str | bool:
     """A `date-entity` has no role, or a percentage, ordinal, string, URL, phone number or email
     address entity has no `:value`."""
     concept = view.concepts[node]

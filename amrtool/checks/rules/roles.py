@@ -10,7 +10,7 @@ from amrtool.checks.rule import (
     group_rule,
     node_rule,
 )
-from amrtool.checks.view import DATE_ROLES, EdgeGroup, Grouping, View, family
+from amrtool.checks.view import DATE_ROLES, EdgeGroup, GraphView, Grouping, family
 from amrtool.corpus.graph import Edge, is_inverse, is_predicate
 
 _GUIDELINE_ROLES = DATE_ROLES | frozenset(
@@ -48,7 +48,7 @@ def _is_unknown(role: str) -> bool:
     bad="(b / boil-01 :arg1 (w / water))",
     good="(b / boil-01 :ARG1 (w / water))",
 )
-def malformed_role(view: View, edge: Edge) -> str | bool:
+def malformed_role(view: GraphView, edge: Edge) -> str | bool:
     """A role looks like `:ARG`, `:op` or `:snt` but is not `:ARG0` to `:ARG9`, `:opN` or `:sntN`
     with N from 1; or a role is inverted twice."""
     if view.dialect.declares_role(edge[1]):
@@ -66,7 +66,7 @@ def malformed_role(view: View, edge: Edge) -> str | bool:
     good="(p / premiere-01 :ARG1 (m / movie))",
     is_local=True,
 )
-def arg_on_non_predicate(view: View, edge: Edge) -> str | bool:
+def arg_on_non_predicate(view: GraphView, edge: Edge) -> str | bool:
     """The source of an `:ARGn` is not a predicate: a concept that ends in a hyphen or a dot
     and two or three digits. Only a frame gives a numbered argument its meaning."""
     concept = view.concepts[edge[0]]
@@ -74,7 +74,7 @@ def arg_on_non_predicate(view: View, edge: Edge) -> str | bool:
     return not is_frame and f"{concept} has {edge[1]} but is not a predicate"
 
 
-def _written_forward(view: View, edges: EdgeGroup) -> int:
+def _written_forward(view: GraphView, edges: EdgeGroup) -> int:
     source, role, _ = view.edges[edges[0]]
     return len({view.edges[i][2] for i in view.roles[source][role] if view.is_forward(i)})
 
@@ -86,7 +86,7 @@ def _written_forward(view: View, edges: EdgeGroup) -> int:
     bad="(p / pour-01 :ARG1 (t / tea) :ARG1 (m / milk))",
     good="(p / pour-01 :ARG1 (a / and :op1 (t / tea) :op2 (m / milk)))",
 )
-def repeated_arg(view: View, edges: EdgeGroup) -> str | bool:
+def repeated_arg(view: GraphView, edges: EdgeGroup) -> str | bool:
     """One `:ARGn` has two different targets, both written under the predicate."""
     return _written_forward(view, edges) > 1 and already_has(view, edges)
 
@@ -98,13 +98,13 @@ def repeated_arg(view: View, edges: EdgeGroup) -> str | bool:
     bad="(t / tea :ARG1-of (p / pour-01 :ARG1 (m / milk)))",
     good="(t / tea :ARG2-of (p / pour-01 :ARG1 (m / milk)))",
 )
-def repeated_arg_inverse(view: View, edges: EdgeGroup) -> str | bool:
+def repeated_arg_inverse(view: GraphView, edges: EdgeGroup) -> str | bool:
     """One `:ARGn` has several targets, at most one of them written under the predicate. Gold
     corpora sometimes share a predicate this way."""
     return _written_forward(view, edges) <= 1 and already_has(view, edges)
 
 
-def already_has(view: View, edges: EdgeGroup) -> str:
+def already_has(view: GraphView, edges: EdgeGroup) -> str:
     source, role, target = view.edges[edges[0]]
     return f"{view.concepts[source]} already has {role} {view.graph.label(target)}"
 
@@ -115,7 +115,7 @@ def already_has(view: View, edges: EdgeGroup) -> str:
     bad="(f / flood-01 :cause (s / storm))",
     good="(f / flood-01 :ARG1-of (c / cause-01 :ARG0 (s / storm)))",
 )
-def legacy_role(view: View, edge: Edge) -> str | bool:
+def legacy_role(view: GraphView, edge: Edge) -> str | bool:
     """`:compared-to` was dropped in AMR 3.0. `:cause`, `:cost`, `:employed-by`, `:meaning`,
     `:role`, `:subset` and `:superset` are editor shortcuts that releases expand."""
     is_declared = view.dialect.declares_role(edge[1])
@@ -128,7 +128,7 @@ def legacy_role(view: View, edge: Edge) -> str | bool:
     bad="(b / boil-01 :locaton (p / pot))",
     good="(b / boil-01 :location (p / pot))",
 )
-def unknown_role(view: View, edge: Edge) -> str | bool:
+def unknown_role(view: GraphView, edge: Edge) -> str | bool:
     """A role is not in the AMR guidelines. Every `:prep-x` and `:conj-x` passes."""
     return not view.dialect.declares_role(edge[1]) and f"{edge[1]} is not a role of the guidelines"
 
@@ -143,7 +143,7 @@ def is_relational(concept: str) -> bool:
     bad="(f / flood-01 :ARG1-of (c / cause-01))",
     good="(f / flood-01 :ARG1-of (c / cause-01 :ARG0 (s / storm)))",
 )
-def empty_relation(view: View, node: int) -> str | bool:
+def empty_relation(view: GraphView, node: int) -> str | bool:
     """A frame that only stands for a relation (`cause-01`, `contrast-01`, `include-91`,
     `have-…-91`, ...) has no edge, or just the one that it hangs from. As the root it may have one
     argument, for a sentence that begins with "But" or "So"."""
@@ -152,7 +152,7 @@ def empty_relation(view: View, node: int) -> str | bool:
 
 
 @node_rule(WARNING, is_predicate, bad="(s / swim-42)", good="(s / swim-01)", is_local=True)
-def unknown_frame(view: View, node: int) -> str | bool:
+def unknown_frame(view: GraphView, node: int) -> str | bool:
     """A predicate is not in the frame inventory. Sense `-00` passes. Needs `--frames`."""
     concept = view.concepts[node]
     unknown = view.frames is not None and concept not in view.frames
@@ -166,7 +166,7 @@ def unknown_frame(view: View, node: int) -> str | bool:
     good="(s / swim-01 :ARG0 (d / duck))",
     is_local=True,
 )
-def unknown_frame_arg(view: View, edge: Edge) -> str | bool:
+def unknown_frame_arg(view: GraphView, edge: Edge) -> str | bool:
     """An `:ARGn` is not in its predicate's roleset. Needs `--frames`."""
     concept = view.concepts[edge[0]]
     roles = view.frames.get(concept) if view.frames else None

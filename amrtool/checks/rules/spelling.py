@@ -13,7 +13,7 @@ from amrtool.checks.rule import (
     attribute_rule,
     variable_rule,
 )
-from amrtool.checks.view import View
+from amrtool.checks.view import GraphView
 from amrtool.corpus.graph import Edge
 
 CURLY_STRING = r"[“„”]([^“„”\"\\\n]*)[”“]|‘([^‘’\"\\\n]*)’"
@@ -30,7 +30,7 @@ INVISIBLE = re.compile(
     good='(c / city :name (n / name :op1 "Oslo"))',
     is_local=True,
 )
-def curly_quotes(view: View, edge: Attribute) -> str | bool:
+def curly_quotes(view: GraphView, edge: Attribute) -> str | bool:
     """A value stands in curly quotes, as word processors write them. They count as part of it."""
     is_curly = not edge[2].isascii() and re.fullmatch(CURLY_STRING, edge[2]) is not None
     return is_curly and f"{edge[2]} has curly quotes"
@@ -44,17 +44,17 @@ def _hidden_in(label: str) -> str | bool:
 @attribute_rule(
     WARNING, bad='(c / cup :value "a\u200bb")', good='(c / cup :value "ab")', is_local=True
 )
-def invisible_character(view: View, edge: Attribute) -> str | bool:
+def invisible_character(view: GraphView, edge: Attribute) -> str | bool:
     """A concept, role or value holds a character that does not show, such as a zero-width space or
     a soft hyphen, so it matches no label that looks the same."""
     return _hidden_in(edge[2])
 
 
-def _in_concept(view: View, node: int) -> str | bool:
+def _in_concept(view: GraphView, node: int) -> str | bool:
     return _hidden_in(view.concepts[node])
 
 
-def _in_role(view: View, edge: Edge) -> str | bool:
+def _in_role(view: GraphView, edge: Edge) -> str | bool:
     return _hidden_in(edge[1])
 
 
@@ -69,7 +69,7 @@ SIGNS = ("-", "+")
 @variable_rule(
     WARNING, among(*SIGNS), bad="(c / cup :mod (- / dash))", good="(c / cup :mod (d / dash))"
 )
-def sign_as_variable(view: View, node: int) -> str | bool:
+def sign_as_variable(view: GraphView, node: int) -> str | bool:
     """A variable is named `-` or `+`. Other tools take every `:polarity -` of the graph for a
     mention of that node."""
     return f"the variable of {view.concepts[node]} is {view.graph.variables[node]}"

@@ -5,13 +5,13 @@ from amrtool.checks.rule import (
     WARNING,
     group_rule,
 )
-from amrtool.checks.view import EdgeGroup, Grouping, View
+from amrtool.checks.view import EdgeGroup, GraphView, Grouping
 
 
 @group_rule(
     ERROR, Grouping.LOOP, bad="(e / echo-01 :ARG1 e)", good="(e / echo-01 :ARG1 (s / sound))"
 )
-def self_loop(view: View, edges: EdgeGroup) -> str:
+def self_loop(view: GraphView, edges: EdgeGroup) -> str:
     """An edge leads from a node to itself."""
     source, role, _ = view.edges[edges[0]]
     return f"{view.concepts[source]} is its own {role}"
@@ -23,7 +23,7 @@ def self_loop(view: View, edges: EdgeGroup) -> str:
     bad="(b / boil-01 :ARG1 (w / water :ARG1-of b))",
     good="(b / boil-01 :ARG1 (w / water))",
 )
-def duplicate_triple(view: View, edges: EdgeGroup) -> str:
+def duplicate_triple(view: GraphView, edges: EdgeGroup) -> str:
     """The same source, role and target are given twice, however they are written."""
     return f"{view.graph.show(edges[1])} is given twice"
 
@@ -34,7 +34,7 @@ def duplicate_triple(view: View, edges: EdgeGroup) -> str:
     bad="(p / pour-01 :ARG1 (t / tea) :mod t)",
     good="(p / pour-01 :ARG1 (t / tea))",
 )
-def parallel_edges(view: View, edges: EdgeGroup) -> str:
+def parallel_edges(view: GraphView, edges: EdgeGroup) -> str:
     """Two different edges have the same source and target. That is right for a reflexive, and
     otherwise a sign of an ensembler that kept both sides of a tie."""
     source, _, target = view.edges[edges[0]]
@@ -48,7 +48,7 @@ def parallel_edges(view: View, edges: EdgeGroup) -> str:
     bad="(p / pot :purpose (b / boil-01 :instrument p))",
     good="(p / pot :instrument-of (b / boil-01))",
 )
-def cycle(view: View, edges: EdgeGroup) -> str:
+def cycle(view: GraphView, edges: EdgeGroup) -> str:
     """Edges form a directed cycle through two or more nodes. The guidelines allow it, but it is
     rare, and some tools cannot read it."""
     return f"{view.graph.show(edges[-1])} closes a cycle of {len(edges)} edges"

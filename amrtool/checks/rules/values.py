@@ -12,7 +12,7 @@ from amrtool.checks.rule import (
     group_rule,
 )
 from amrtool.checks.rules.roles import already_has
-from amrtool.checks.view import EdgeGroup, Grouping, View, family
+from amrtool.checks.view import EdgeGroup, GraphView, Grouping, family
 from amrtool.corpus.graph import Edge, is_inverse, unquote
 
 FIXED_VALUES = {
@@ -35,7 +35,7 @@ def _is_forward(role: str) -> bool:
     return not is_inverse(role)
 
 
-def _is_free_symbol(view: View, edge: Attribute) -> bool:
+def _is_free_symbol(view: GraphView, edge: Attribute) -> bool:
     """Whether a value is unquoted, and under a role that has no rule of its own for that."""
     source, role, value = edge
     if value[0] == '"' or role in FIXED_VALUES or role in (":wiki", ":name"):
@@ -43,7 +43,7 @@ def _is_free_symbol(view: View, edge: Attribute) -> bool:
     return not (family(role) == ":op" and view.concepts[source] == "name")
 
 
-def _wrong_value(view: View, edge: Edge, allowed: tuple[str, ...]) -> str | bool:
+def _wrong_value(view: GraphView, edge: Edge, allowed: tuple[str, ...]) -> str | bool:
     _, role, target = edge
     if target in allowed:
         return False
@@ -58,14 +58,14 @@ def _wrong_value(view: View, edge: Edge, allowed: tuple[str, ...]) -> str | bool
     return f"{role} is {target}, not {' or '.join(allowed)}"
 
 
-def _is_dangling(view: View, edge: Attribute) -> bool:
+def _is_dangling(view: GraphView, edge: Attribute) -> bool:
     return _is_free_symbol(view, edge) and looks_like_variable(edge[2])
 
 
 @attribute_rule(
     ERROR, bad="(b / boil-01 :ARG1 w2)", good="(b / boil-01 :ARG1 (w2 / water))", is_local=True
 )
-def undefined_variable(view: View, edge: Attribute) -> str | bool:
+def undefined_variable(view: GraphView, edge: Attribute) -> str | bool:
     """An unquoted value looks like a variable (`x`, `z12`, `vx_3`), and no node defines it."""
     return _is_dangling(view, edge) and f"{edge[2]} is never defined"
 
@@ -73,7 +73,7 @@ def undefined_variable(view: View, edge: Attribute) -> str | bool:
 @attribute_rule(
     ERROR, is_inverse, bad="(c / cup :quant-of 3)", good="(c / cup :quant 3)", blames_value=False
 )
-def inverse_to_constant(view: View, edge: Attribute) -> str | bool:
+def inverse_to_constant(view: GraphView, edge: Attribute) -> str | bool:
     """An inverse role points at a constant, which would make the constant the source of an edge."""
     return not _is_dangling(view, edge) and f"{edge[1]} is inverse, but {edge[2]} is a constant"
 
@@ -81,7 +81,7 @@ def inverse_to_constant(view: View, edge: Attribute) -> str | bool:
 @attribute_rule(
     ERROR, among(":polarity"), bad="(r / rain-01 :polarity no)", good=_NEGATED, is_local=True
 )
-def polarity_value(view: View, edge: Attribute) -> str | bool:
+def polarity_value(view: GraphView, edge: Attribute) -> str | bool:
     """`:polarity` is a constant other than `-`."""
     return _wrong_value(view, edge, FIXED_VALUES[":polarity"])
 
@@ -93,7 +93,7 @@ def polarity_value(view: View, edge: Attribute) -> str | bool:
     good="(w / wait-01 :mode imperative)",
     blames_value=True,
 )
-def mode_value(view: View, edge: Edge) -> str | bool:
+def mode_value(view: GraphView, edge: Edge) -> str | bool:
     """`:mode` is not a bare `imperative`, `expressive` or `interrogative`, or `:polite` is not
     `+` or `-`."""
     declared = view.dialect.modes if edge[1] == ":mode" else ()
@@ -107,7 +107,7 @@ def mode_value(view: View, edge: Edge) -> str | bool:
     bad="(o / ordinal-entity :value 2 :value 3)",
     good="(o / ordinal-entity :value 2)",
 )
-def repeated_attribute(view: View, edges: EdgeGroup) -> str:
+def repeated_attribute(view: GraphView, edges: EdgeGroup) -> str:
     """A node has two values for `:polarity`, `:mode`, `:polite`, `:unit`, `:value`, `:scale` or
     `:li`."""
     return already_has(view, edges)
@@ -120,7 +120,7 @@ def repeated_attribute(view: View, edges: EdgeGroup) -> str:
     good=_NEGATED,
     blames_value=True,
 )
-def polarity_node(view: View, edge: Edge) -> str | bool:
+def polarity_node(view: GraphView, edge: Edge) -> str | bool:
     """`:polarity` points at a node other than `amr-unknown` or `truth-value`."""
     label = view.graph.label(edge[2])
     odd = isinstance(edge[2], int) and view.concepts[edge[2]] not in ("amr-unknown", "truth-value")
@@ -130,7 +130,7 @@ def polarity_node(view: View, edge: Edge) -> str | bool:
 @attribute_rule(
     WARNING, _is_forward, bad="(c / cup :mod blue)", good="(c / cup :mod (b / blue))", is_local=True
 )
-def bare_constant(view: View, edge: Attribute) -> str | bool:
+def bare_constant(view: GraphView, edge: Attribute) -> str | bool:
     """An unquoted value is no variable, number, `+` or `-`. It is probably a node without its
     brackets, or a string without its quotes."""
     value = edge[2]
