@@ -27,7 +27,7 @@ class _Trial(NamedTuple):
     merit: float
 
 
-class Decoder:
+class VoteSearch:
     """A part gains what its probability has over `threshold`. `faults_of` gives the faults to avoid."""
 
     def __init__(

@@ -8,7 +8,7 @@ from amrtool.checks.rule import ERROR, Fault
 from amrtool.corpus.graph import Graph, lemma
 from amrtool.corpus.support import Support
 from amrtool.ensemble.pool import CandidatePool
-from amrtool.ensemble.vote.decode import Decoder
+from amrtool.ensemble.vote.decode import VoteSearch
 from amrtool.ensemble.vote.tally import Part, Tally
 from amrtool.ensemble.vote.union import Placement, align_jointly
 from amrtool.metrics.triples import Triple, concept_label, edge_triples
@@ -55,7 +55,7 @@ class Count(NamedTuple):
         (leader, _, nodes), tally = self.placements[0], self.tally
         graph = leader.graph
         if len(tally.ballots) > 1:
-            written = Decoder(
+            written = VoteSearch(
                 tally, probabilities, threshold, partial(_avoidable, self.pool)
             ).decode()
             if written.parts != tally.ballots[0].parts:
