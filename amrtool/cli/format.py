@@ -49,14 +49,14 @@ def format(
       amrtool format corpus.amr -o corpus.amr
       amrtool format corpus.amr --to line --strip metadata
     """
-    from amrtool.corpus.formats.fields import Keys
+    from amrtool.corpus.formats.fields import FieldNames
     from amrtool.pipelines.format import FormatOptions, reads_penman, run
 
     parts: list[Any] = ",".join(strip or ()).replace(",", " ").split()
     settings = FormatOptions(
         source=source,
         to=to,
-        keys=Keys(graph_key, sentence_key, id_key),
+        keys=FieldNames(graph_key, sentence_key, id_key),
         indent=indent,
         strip=parts,
         rename_variables=rename_variables,

@@ -10,7 +10,7 @@ from amrtool.choices import InputFormat, OutputFormat, Strippable
 from amrtool.corpus.chunks import chunks_of, records_in
 from amrtool.corpus.files import FileName, display_name, read_blocks
 from amrtool.corpus.formats.detection import detect, with_head, without_preamble
-from amrtool.corpus.formats.fields import Keys, json_rows, records_from, table_rows
+from amrtool.corpus.formats.fields import FieldNames, json_rows, records_from, table_rows
 from amrtool.corpus.formats.formatter import Formatted, Formatter
 from amrtool.corpus.formats.umr import umr_records
 from amrtool.corpus.prose import without_fences
@@ -26,7 +26,7 @@ class FormatOptions:
 
     source: InputFormat | None = None
     to: OutputFormat = "penman"
-    keys: Keys = Keys()  # noqa: RUF009
+    keys: FieldNames = FieldNames()  # noqa: RUF009
     indent: int = 4
     strip: Sequence[Strippable] = ()
     rename_variables: bool = False

@@ -22,7 +22,7 @@ _PEEK = 50  # rows that show which field holds the graphs
 Row = tuple[int, dict[str, Any]]  # its line, and its fields
 
 
-class Keys(NamedTuple):
+class FieldNames(NamedTuple):
     """The names of the fields. Those that are None are found out."""
 
     graph: str | None = None
@@ -93,7 +93,7 @@ def table_rows(head: str, blocks: Iterable[str], name: str) -> Iterator[Row]:
         yield line, {key: cell if cell or key in _FLAGS else None for key, cell in row}
 
 
-def records_from(rows: Iterator[Row], keys: Keys, name: str) -> Iterator[Record]:
+def records_from(rows: Iterator[Row], keys: FieldNames, name: str) -> Iterator[Record]:
     first = list(islice(rows, _PEEK))
     names = list(dict.fromkeys(key for _, fields in first for key in fields))
     for option, key in keys._asdict().items():
@@ -104,7 +104,7 @@ def records_from(rows: Iterator[Row], keys: Keys, name: str) -> Iterator[Record]
     lowered = {key.lower(): key for key in names}
     graph = keys.graph or _graph_key(first, name)
     known = (lowered[key] for key in SENTENCE_KEYS if lowered.get(key, graph) != graph)
-    keys = Keys(graph, keys.sentence or next(known, None), keys.id or lowered.get("id"))
+    keys = FieldNames(graph, keys.sentence or next(known, None), keys.id or lowered.get("id"))
     for number, (line, fields) in enumerate(chain(first, rows), start=1):
         yield replace(_record(fields, keys), file=name, number=number, line=line)
 
@@ -120,7 +120,7 @@ def _graph_key(rows: list[Row], name: str) -> str:
     return holding[0]
 
 
-def _record(fields: dict[str, Any], keys: Keys) -> Record:
+def _record(fields: dict[str, Any], keys: FieldNames) -> Record:
     """Whatever the fields hold, they make one record, and forge no metadata."""
     answer = _as_text(fields.get(keys.graph or ""))
     graph = _one_graph(answer)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from amrtool.choices import OutputFormat, Strippable
-from amrtool.corpus.formats.fields import COMMENTS, SENTENCE_KEYS, Keys
+from amrtool.corpus.formats.fields import COMMENTS, SENTENCE_KEYS, FieldNames
 from amrtool.corpus.graph import Edge, Graph
 from amrtool.corpus.layout import format_graph, name_variables
 from amrtool.corpus.record import Record, joined_sentences, read_fields, without_fields
@@ -31,7 +31,7 @@ class Formatter:
     indent: int
     strip: Collection[Strippable]
     rename_variables: bool
-    keys: Keys
+    keys: FieldNames
 
     def __call__(self, record: Record) -> Formatted:
         head, body = joined_sentences(record.text[: record.start]), record.graph_text
