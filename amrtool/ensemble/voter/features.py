@@ -8,7 +8,7 @@ from typing import NamedTuple
 from amrtool.corpus.graph import is_predicate, lemma
 from amrtool.ensemble.vote.result import Count
 from amrtool.ensemble.vote.tally import Part
-from amrtool.ensemble.voter.keys import STEM, Sentence, keys_of
+from amrtool.ensemble.voter.keys import STEM, WordIndex, keys_of
 from amrtool.metrics.triples import Triple
 
 SENTENCE_COLUMNS = 11  # the last of a row
@@ -26,7 +26,7 @@ class Describer:
     def __init__(self, count: Count, order: Sequence[int]) -> None:
         """`order[s]` is the trained system that input s is."""
         pool, tally, self.placements = count
-        self.tally, self.sentence = tally, Sentence(pool.sentence)
+        self.tally, self.sentence = tally, WordIndex(pool.sentence)
         ranks = {candidate: rank for rank, (candidate, _) in enumerate(pool.distinct)}
         self.ballots = {s: tally.ballots[ranks[c]].parts for s, c in pool.candidates.items()}
         self.agreements = {s: pool.agreement(c) or 0 for s, c in pool.candidates.items()}

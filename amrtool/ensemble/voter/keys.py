@@ -18,7 +18,7 @@ def _first_word(label: str) -> str:
     return next(iter(_WORD.findall(lemma(label))), "")
 
 
-class Sentence:
+class WordIndex:
     """Finds the words that a label may stand for."""
 
     def __init__(self, text: str | None) -> None:
@@ -47,7 +47,7 @@ class Sentence:
         return self.words[places[0]], next(before, "^"), "".join(after)
 
 
-def keys_of(triples: Triples, sentence: Sentence) -> list[list[str]]:
+def keys_of(triples: Triples, sentence: WordIndex) -> list[list[str]]:
     """Return the keys of each triple."""
     concepts = [label.value or "" for _, label, _ in triples.items[: triples.nodes]]
     edges = triples.items[triples.nodes :]

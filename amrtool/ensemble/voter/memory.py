@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from amrtool.corpus.graph import Graph
-from amrtool.ensemble.voter.keys import Sentence, keys_of
+from amrtool.ensemble.voter.keys import WordIndex, keys_of
 from amrtool.metrics.triples import triples_of
 
 Floats = NDArray[np.float32]
@@ -17,7 +17,7 @@ _PRIOR = 2  # imagined cases, which keep a rare key from deciding much
 
 
 def gold_keys(graph: Graph, sentence: str | None) -> Iterator[str]:
-    return filter(None, chain.from_iterable(keys_of(triples_of(graph), Sentence(sentence))))
+    return filter(None, chain.from_iterable(keys_of(triples_of(graph), WordIndex(sentence))))
 
 
 def count_features(counts: Floats, has_key: NDArray[np.bool_]) -> Floats:
