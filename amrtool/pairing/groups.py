@@ -14,7 +14,7 @@ from amrtool.corpus.spool import Spool
 from amrtool.errors import AmrToolError
 from amrtool.pairing.keys import ABSENT, Keys, Rows, most
 from amrtool.pairing.matching import Fill, Matching
-from amrtool.pairing.splitting import Table, split, split_evenly
+from amrtool.pairing.splitting import SystemRows, split, split_evenly
 from amrtool.pairing.vetoes import hidden_system, repeated_ids, vetoes
 from amrtool.words import count_of
 
@@ -79,7 +79,7 @@ class Pairing(Sequence[Group]):
     def _store(self, source: Source) -> Rows:
         return self._spool.extend(map(self._keys.add, records_of(source)))
 
-    def _split(self, rows: Rows, inputs: int, systems: int | None) -> list[Table]:
+    def _split(self, rows: Rows, inputs: int, systems: int | None) -> list[SystemRows]:
         """Split an input into its systems, and name them."""
         keys, gold, tables = self._keys, self._gold, [[rows]]
         is_in_step = len(rows) == len(gold) and most(map(keys.may_pair, rows, gold))
@@ -122,7 +122,7 @@ class Pairing(Sequence[Group]):
             f"{len(reference):,} by {asked or 'id, sentence or position'}; {_ADD_IDS}"
         )
 
-    def _join(self, tables: list[Table]) -> None:
+    def _join(self, tables: list[SystemRows]) -> None:
         """Pair each table with gold, or else with the sentences of the longer tables."""
         order = sorted(range(len(tables)), key=lambda number: -len(tables[number][0]))
         reference = array("q", self._gold or tables[order[0]][0])
@@ -150,7 +150,7 @@ class Pairing(Sequence[Group]):
     def _rows_at(self, place: int) -> list[int]:
         return [system[place] for system in self._systems if system[place] != ABSENT]
 
-    def _refuse_hidden_systems(self, tables: list[Table], is_alone: bool) -> None:
+    def _refuse_hidden_systems(self, tables: list[SystemRows], is_alone: bool) -> None:
         keys, single, short = self._keys, set(self._left_out), set(self._left_out)
         for rows in () if self._gold else map(self._rows_at, self._order):
             single.update(rows if len(rows) == 1 else ())

@@ -12,7 +12,7 @@ from amrtool.pairing.keys import ABSENT, Keys, Rows, most
 
 # Systems that are already paired: `table[s][i]` is system s's record of sentence i. The first
 # system has every sentence.
-Table = list[Rows]
+SystemRows = list[Rows]
 
 # A new file begins where this many records in a row come again. Corpora do repeat one or two.
 RECORDS_IN_A_ROW = 3
@@ -20,7 +20,9 @@ MAX_CANDIDATES = 1000
 _UNCLEAR = "a system may end near here; remove any copied records, or name each system's file"
 
 
-def split(keys: Keys, rows: Rows, gold: Rows, is_alone: bool, way: PairBy | None) -> list[Table]:
+def split(
+    keys: Keys, rows: Rows, gold: Rows, is_alone: bool, way: PairBy | None
+) -> list[SystemRows]:
     """`is_alone` says that there is no other input, so that several systems are to be expected."""
     if not is_alone and len({keys.ids[row] for row in rows} - {0}) == len(rows):
         return [[rows]]
@@ -44,7 +46,7 @@ def split(keys: Keys, rows: Rows, gold: Rows, is_alone: bool, way: PairBy | None
     return tables
 
 
-def split_evenly(keys: Keys, rows: Rows, systems: int) -> list[Table]:
+def split_evenly(keys: Keys, rows: Rows, systems: int) -> list[SystemRows]:
     """Cut an input into equal parts, end to end or side by side, if the graphs confirm either."""
     size = len(rows) // systems
     end_to_end = [rows[n * size : (n + 1) * size] for n in range(systems)]
@@ -61,14 +63,14 @@ def _runs(rows: Rows, key: Callable[[int], object]) -> Iterator[list[int]]:
     return (list(run) for _, run in groupby(rows, lambda row: key(row) or ~row))
 
 
-def _by_id(keys: Keys, table: Table) -> Iterable[list[int]]:
+def _by_id(keys: Keys, table: SystemRows) -> Iterable[list[int]]:
     lists: dict[int, list[int]] = {}
     for row in sorted(row for system in table for row in system if row != ABSENT):
         lists.setdefault(keys.ids[row] or ~row, []).append(row)
     return lists.values()
 
 
-def _table(keys: Keys, lists: Iterable[list[int]]) -> Table:
+def _table(keys: Keys, lists: Iterable[list[int]]) -> SystemRows:
     """Give each sentence's first candidate to the first system, and so on."""
     table: list[array[int]] = [array("q")]
     for run in lists:

@@ -6,7 +6,7 @@ from string import digits
 
 from amrtool.pairing.keys import ABSENT, Keys, Rows, most
 from amrtool.pairing.matching import Matching
-from amrtool.pairing.splitting import RECORDS_IN_A_ROW, Table
+from amrtool.pairing.splitting import RECORDS_IN_A_ROW, SystemRows
 
 Veto = tuple[int, str]  # a record, and what is wrong with its place
 
@@ -61,7 +61,9 @@ def _better_places(matching: Matching) -> Iterator[tuple[int, int]]:
                 yield row, other
 
 
-def repeated_ids(keys: Keys, table: Table, short: Container[int], others: Rows) -> Iterator[Veto]:
+def repeated_ids(
+    keys: Keys, table: SystemRows, short: Container[int], others: Rows
+) -> Iterator[Veto]:
     """Find ids that are used twice by mistake. `short` records lack a partner in some system."""
     uses = Counter(keys.ids[row] for row in table[0])
     for row in table[0]:
