@@ -7,7 +7,7 @@ from amrtool.metrics.report import Report
 from amrtool.render.sentences import counts_json
 from amrtool.render.terminal import printable
 
-Rows = list[list[str]]
+Cells = list[list[str]]
 _SHOWN, _IN_JSON = 10, 100  # entries of each listing
 _TITLES: dict[Listing, str] = {
     "role_confusions": "Gold role → predicted",
@@ -30,7 +30,7 @@ def mistakes_json(mistakes: Mistakes) -> dict[str, Any]:
     return fields
 
 
-def further_tables(report: Report) -> list[Rows]:
+def further_tables(report: Report) -> list[Cells]:
     """Return the tables that follow the main one."""
     tables = [group_table(report, key)] if (key := report.scorer.group_by) else []
     for name, system in zip(report.short_names, report.inputs, strict=False):
@@ -39,7 +39,7 @@ def further_tables(report: Report) -> list[Rows]:
     return [[list(map(printable, row)) for row in table] for table in tables]
 
 
-def group_table(report: Report, key: str) -> Rows:
+def group_table(report: Report, key: str) -> Cells:
     rows = [[key, "Graphs", *report.short_names]]
     for group, size in (+report.group_sizes[key]).items():
         rows.append(
@@ -48,7 +48,7 @@ def group_table(report: Report, key: str) -> Rows:
     return rows
 
 
-def _mistakes(system: str, graphs: int, mistakes: Mistakes) -> list[Rows]:
+def _mistakes(system: str, graphs: int, mistakes: Mistakes) -> list[Cells]:
     whole = [[system, "Graphs", "%"]]
     for title, count in ("Right root concept", mistakes.right_roots), ("Exact", mistakes.exact):
         whole.append([title, str(count), f"{100 * count / (graphs or 1):.2f}"])

@@ -14,7 +14,7 @@ from amrtool.metrics.differences import Difference, Worst
 from amrtool.metrics.report import SIZE, Report
 from amrtool.pipelines.extras import missing_of
 from amrtool.render.image import MAX_FIGURES, fits, render
-from amrtool.render.mistakes import Rows, further_tables, group_table
+from amrtool.render.mistakes import Cells, further_tables, group_table
 from amrtool.render.picture import Figure, Picture
 from amrtool.render.sentences import heading
 from amrtool.render.tables import Column, main_tables
@@ -35,14 +35,14 @@ def render_page(report: Report, worst: Worst, columns: Sequence[Column]) -> str:
     )
 
 
-def _table(rows: Rows) -> str:
+def _table(rows: Cells) -> str:
     def row(cells: list[str], tag: str) -> str:
         return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
 
     return f"<table>{row(rows[0], 'th')}{''.join(row(cells, 'td') for cells in rows[1:])}</table>"
 
 
-def _size_rows(report: Report) -> Rows:
+def _size_rows(report: Report) -> Cells:
     rows = group_table(report, SIZE)
     rows[0][:2] = "Nodes in gold", "Sentences"
     return list(map(list, zip(*rows, strict=True)))

@@ -12,7 +12,7 @@ from amrtool.errors import AmrToolError
 from amrtool.metrics.differences import Worst
 from amrtool.metrics.report import Interval, Report, SystemScore
 from amrtool.metrics.scoring import SMATCH
-from amrtool.render.mistakes import Rows, further_tables, mistakes_json
+from amrtool.render.mistakes import Cells, further_tables, mistakes_json
 from amrtool.render.sentences import (
     counts_json,
     difference_json,
@@ -120,14 +120,14 @@ def _usual_columns(report: Report) -> Iterator[Column]:
             yield title, cell
 
 
-def _rows(report: Report, names: Sequence[str], columns: Sequence[Column]) -> Rows:
+def _rows(report: Report, names: Sequence[str], columns: Sequence[Column]) -> Cells:
     rows = [["System", *(title for title, _ in columns)]]
     for name, system in zip(names, report.systems, strict=True):
         rows.append([printable(name), *(cell(system) for _, cell in columns)])
     return rows
 
 
-def main_tables(report: Report, chosen: Sequence[Column], narrow: bool = True) -> list[Rows]:
+def main_tables(report: Report, chosen: Sequence[Column], narrow: bool = True) -> list[Cells]:
     """For a screen, the subscores get a table of their own, and so does each resampled metric."""
     groups: list[list[Column]] = [[]]
     starts = {"Macro", *(TITLES[metric] for metric in report.resampled[1:])}
@@ -158,7 +158,7 @@ def write_report(
         write_differences(out, report.short_names[: len(report.inputs)], worst)
 
 
-def write_tables(out: IO[str], tables: list[Rows], signature: str, format: str) -> None:
+def write_tables(out: IO[str], tables: list[Cells], signature: str, format: str) -> None:
     if format == "text":
         _write_text(out, tables, signature)
     elif format == "tsv":
@@ -190,7 +190,7 @@ def _system_json(system: SystemScore) -> dict[str, Any]:
     return fields
 
 
-def _write_text(out: IO[str], tables: list[Rows], signature: str) -> None:
+def _write_text(out: IO[str], tables: list[Cells], signature: str) -> None:
     """Loading rich's tables would take longer than scoring a hundred graphs."""
     from rich.cells import cell_len
 
@@ -205,7 +205,7 @@ def _write_text(out: IO[str], tables: list[Rows], signature: str) -> None:
     out.write(f"{dim}{signature}{plain}\n")
 
 
-def _with_best(rows: Rows, bold: str) -> Rows:
+def _with_best(rows: Cells, bold: str) -> Cells:
     """Wrap each score's best in `bold`, where there are systems to compare."""
     columns = list(zip(*rows, strict=True))
     for index, (title, *cells) in enumerate(columns):
@@ -216,14 +216,14 @@ def _with_best(rows: Rows, bold: str) -> Rows:
     return list(map(list, zip(*columns, strict=True)))
 
 
-def _markdown(rows: Rows, signature: str) -> str:
+def _markdown(rows: Cells, signature: str) -> str:
     lines = [[re.sub(r"[\\`*_\[\]<>|~&$@:]", r"\\\g<0>", cell) for cell in row] for row in rows]
     lines = _with_best(lines, "**%s**")
     lines.insert(1, [":--", *["--:"] * (len(rows[0]) - 1)])
     return "".join(f"| {' | '.join(line)} |\n" for line in lines) + f"\n`{signature}`\n"
 
 
-def _latex(rows: Rows, signature: str) -> str:
+def _latex(rows: Cells, signature: str) -> str:
     escapes = str.maketrans(_LATEX)
     cells = _with_best([[cell.translate(escapes) for cell in row] for row in rows], r"\textbf{%s}")
     head, *body = (" & ".join(row) + r" \\" for row in cells)
