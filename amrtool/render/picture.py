@@ -9,7 +9,7 @@ from amrtool.corpus.record import Record
 from amrtool.corpus.support import INSTANCE_ROLE
 from amrtool.metrics.comparison import Comparison
 
-Kind = Literal["predicate", "concept", "constant"]
+NodeKind = Literal["predicate", "concept", "constant"]
 Standing = Literal["matched", "extra", "missing"]
 
 
@@ -23,7 +23,7 @@ class Look(NamedTuple):
 
 class Node(NamedTuple):
     label: str
-    kind: Kind
+    kind: NodeKind
     look: Look
     rival: str | None = None  # gold's concept, where that differs
 
