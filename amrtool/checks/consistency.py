@@ -9,7 +9,7 @@ from amrtool.corpus.graph import Graph, Target, unquote
 from amrtool.corpus.record import Record
 from amrtool.corpus.syntax import composed
 
-Kind = Literal["sentence", "type", "wiki", "repeat"]
+ConflictKind = Literal["sentence", "type", "wiki", "repeat"]
 _PLACES = 3  # kept for each reading
 
 
@@ -25,7 +25,7 @@ class Reading:
 class Conflict(NamedTuple):
     """The rarer reading comes first. A repeat has just one."""
 
-    kind: Kind
+    kind: ConflictKind
     subject: str
     readings: list[Reading]
 
@@ -65,8 +65,8 @@ class Concordance:
 
     def __init__(self) -> None:
         self.graphs = 0
-        self._readings: dict[tuple[Kind, int], dict[Hashable, Reading]] = {}
-        self._subjects: dict[tuple[Kind, int], str] = {}
+        self._readings: dict[tuple[ConflictKind, int], dict[Hashable, Reading]] = {}
+        self._subjects: dict[tuple[ConflictKind, int], str] = {}
 
     def add(self, record: Record) -> None:
         graph = record.graph()
@@ -85,7 +85,9 @@ class Concordance:
             if link is not None:
                 self._note("wiki", name, link, place, name)
 
-    def _note(self, kind: Kind, subject: str, way: str | int, place: str, key: Hashable) -> int:
+    def _note(
+        self, kind: ConflictKind, subject: str, way: str | int, place: str, key: Hashable
+    ) -> int:
         """Count a reading, and return how often it has been seen."""
         entry = kind, hash(key)
         if entry in self._readings:
@@ -97,7 +99,7 @@ class Concordance:
             reading.places.append(place)
         return reading.count
 
-    def conflicts(self, kind: Kind) -> Iterator[Conflict]:
+    def conflicts(self, kind: ConflictKind) -> Iterator[Conflict]:
         for entry, subject in self._subjects.items():
             readings = sorted(self._readings[entry].values(), key=lambda reading: reading.count)
             if entry[0] == kind and (kind == "repeat" or len(readings) > 1):

@@ -4,11 +4,11 @@ import json
 from dataclasses import asdict
 from typing import IO
 
-from amrtool.checks.consistency import Concordance, Conflict, Kind
+from amrtool.checks.consistency import Concordance, Conflict, ConflictKind
 from amrtool.render.terminal import printable
 from amrtool.words import count_of
 
-_TITLES: dict[Kind, tuple[str, str]] = {
+_TITLES: dict[ConflictKind, tuple[str, str]] = {
     "sentence": ("sentence", "with different graphs"),
     "type": ("name", "with different types"),
     "wiki": ("name", "with different :wiki"),
