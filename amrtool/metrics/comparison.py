@@ -9,7 +9,7 @@ from amrtool.metrics.solver import align
 from amrtool.metrics.triples import EMPTY, Triple, Triples, edge_triples, triples_of
 
 
-class Parts(NamedTuple):
+class GraphParts(NamedTuple):
     """Some parts of a graph: its root mark, and nodes and edges by their numbers."""
 
     graph: Graph
@@ -62,10 +62,10 @@ class Comparison:
         wanted = set(self.gold.items)
         return [triple for triple in self.predicted.items if self.mapped(triple) not in wanted]
 
-    def missing_parts(self, gold: Graph) -> Parts:
+    def missing_parts(self, gold: Graph) -> GraphParts:
         return _parts(gold, self.gold, set(self.missing))
 
-    def extra_parts(self, predicted: Graph) -> Parts:
+    def extra_parts(self, predicted: Graph) -> GraphParts:
         return _parts(predicted, self.predicted, set(self.extra))
 
     def variables(self, predicted: Graph, gold: Graph) -> dict[str, str]:
@@ -74,7 +74,7 @@ class Comparison:
         return {name: gold.variables[node] for name, node in partners if node >= 0}
 
 
-def _parts(graph: Graph, triples: Triples, chosen: set[Triple]) -> Parts:
+def _parts(graph: Graph, triples: Triples, chosen: set[Triple]) -> GraphParts:
     nodes = [node for node in range(triples.nodes) if triples.items[node] in chosen]
     edges = [index for index, triple in enumerate(edge_triples(graph)) if triple in chosen]
-    return Parts(graph, triples.items[triples.nodes] in chosen, nodes, edges)
+    return GraphParts(graph, triples.items[triples.nodes] in chosen, nodes, edges)

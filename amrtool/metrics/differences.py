@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from amrtool.metrics.comparison import Comparison, Parts
+from amrtool.metrics.comparison import Comparison, GraphParts
 from amrtool.metrics.picker import Picker
 from amrtool.metrics.scoring import GraphScore, SentenceScore
 from amrtool.metrics.settings import SmatchSettings
@@ -13,8 +13,8 @@ from amrtool.pairing import Pairing
 class Difference(NamedTuple):
     sentence: SentenceScore
     score: GraphScore
-    missing: Parts
-    extra: Parts | None  # None where the prediction is missing or unreadable
+    missing: GraphParts
+    extra: GraphParts | None  # None where the prediction is missing or unreadable
 
 
 class Worst:

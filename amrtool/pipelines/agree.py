@@ -14,7 +14,7 @@ from amrtool.corpus.group import Group
 from amrtool.ensemble.pool import Candidate
 from amrtool.ensemble.vote.union import align_jointly
 from amrtool.errors import AmrToolError
-from amrtool.metrics.comparison import Comparison, Parts
+from amrtool.metrics.comparison import Comparison, GraphParts
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.picker import Picker
 from amrtool.metrics.settings import SmatchSettings
@@ -101,7 +101,7 @@ def _dispute(settings: SmatchSettings, group: Group) -> Dispute:
     for (who, graph), (candidate, _, nodes) in zip(graphs.items(), placements, strict=True):
         size, items = len(nodes), candidate.triples.items
         triples = [items[size], *items[:size], *edge_triples(graph)]
-        everything = Parts(graph, True, [*range(size)], [*range(len(graph.edges))])
+        everything = GraphParts(graph, True, [*range(size)], [*range(len(graph.edges))])
         for (source, label, target), text in zip(triples, everything.in_words(), strict=True):
             words.setdefault(triple := (nodes[source], label, nodes[target]), text)
             if who not in holders[triple]:

@@ -9,7 +9,7 @@ from string import Template
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.positions import Positions
 from amrtool.corpus.record import Record
-from amrtool.metrics.comparison import Parts
+from amrtool.metrics.comparison import GraphParts
 from amrtool.metrics.differences import Difference, Worst
 from amrtool.metrics.report import SIZE, Report
 from amrtool.pipelines.extras import missing_of
@@ -114,7 +114,7 @@ def _drawing(difference: Difference, report: Report) -> str:
     return f'<div class="wide"><img alt="The prediction drawn over gold" src="{source}"></div>'
 
 
-def _marked(unmatched: Parts, tag: str) -> str:
+def _marked(unmatched: GraphParts, tag: str) -> str:
     """Write a graph with its unmatched concepts, roles and values marked."""
     graph = unmatched.graph
     text = format_graph(graph, indent=2)

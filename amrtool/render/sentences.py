@@ -6,7 +6,7 @@ from typing import IO, Any
 
 from typer import style
 
-from amrtool.metrics.comparison import Parts
+from amrtool.metrics.comparison import GraphParts
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.differences import Difference, Worst
 from amrtool.metrics.scoring import SMATCH, SentenceScore
@@ -57,7 +57,7 @@ def tsv_cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
 
-def _distinct(parts: Parts | None) -> list[str]:
+def _distinct(parts: GraphParts | None) -> list[str]:
     return list(dict.fromkeys(parts.in_words())) if parts else []
 
 
