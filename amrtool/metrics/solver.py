@@ -23,7 +23,7 @@ _LOADING_SECONDS, _COMPILING_SECONDS = 0.03, 4
 _UNCOMPILED_PAIRS, _UNCOMPILED_CELLS, _UNCOMPILED_WORK = 300, PIECE * PIECE, 1_000_000
 
 Numbers: TypeAlias = "array[int]"
-Row = tuple[int, int, int, int]  # a source, the number of a label, a target and a weight
+EncodedTriple = tuple[int, int, int, int]  # a source, the number of a label, a target and a weight
 _ROW = struct.Struct("4q")
 
 
@@ -96,7 +96,7 @@ def expect_pairs(count: int) -> None:
         native.compiled_solve()
 
 
-def pack(nodes: int, rows: list[Row]) -> Numbers:
+def pack(nodes: int, rows: list[EncodedTriple]) -> Numbers:
     """Lay a graph out as the kernel reads it."""
     return array("q", [nodes, len(rows)]) + array("q", b"".join(starmap(_ROW.pack, rows)))
 
@@ -108,7 +108,7 @@ class Aligner:
         self.limit = limit
         self.labels: dict[Hashable, int] = {}
 
-    def numbered(self, triples: Iterable[Triple], weights: Iterable[int]) -> list[Row]:
+    def numbered(self, triples: Iterable[Triple], weights: Iterable[int]) -> list[EncodedTriple]:
         labels, weighted = self.labels, zip(triples, weights, strict=False)
         return [(s, labels.setdefault(label, len(labels)), t, w) for (s, label, t), w in weighted]
 
