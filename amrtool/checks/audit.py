@@ -11,7 +11,7 @@ from amrtool.corpus.graph import Graph
 from amrtool.corpus.record import Record
 
 
-class Batch(NamedTuple):
+class RecordBatch(NamedTuple):
     """`conventions` are the rules that the file breaks on purpose, which no repair may touch."""
 
     records: Iterable[Record]
@@ -66,7 +66,7 @@ class Auditor:
     measure: bool = False
     keep_all: bool = False
 
-    def __call__(self, batch: Batch) -> Audit:
+    def __call__(self, batch: RecordBatch) -> Audit:
         verdicts, ids, graphs, last = [], [], 0, None
         watch_ids = "repeated-id" in self.checker.rules
         for record in batch.records:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, groupby, islice, tee
 from typing import NamedTuple
 
-from amrtool.checks.audit import Auditor, Batch, Verdict
+from amrtool.checks.audit import Auditor, RecordBatch, Verdict
 from amrtool.checks.baseline import Baseline, BaselineUpdate
 from amrtool.checks.checker import Checker, Finding
 from amrtool.checks.conventions import MIN_GRAPHS, SAMPLE, Convention, find_conventions
@@ -104,14 +104,14 @@ def run(sources: Sequence[Source], options: CheckOptions) -> Checking:
     conventions: list[tuple[str, Convention]] = []
     in_work: deque[_File] = deque()  # the file of each batch
 
-    def batches() -> Iterator[Batch]:
+    def batches() -> Iterator[RecordBatch]:
         files = (_open(source, checker if options.unsafe_fixes else None) for source in sources)
         for file in _shard(files, options) if options.shard else files:
             for records in file.batches:
                 if len(file.head) < _HEAD_BATCHES:
                     file.head.append(records)
                 in_work.append(file)
-                yield Batch(records, file.conventions)
+                yield RecordBatch(records, file.conventions)
 
     def results() -> Iterator[tuple[Verdict | Finding, list[Finding]]]:
         audits = ordered_map(auditor, batches(), options.jobs)
