@@ -49,7 +49,7 @@ _ROUNDS = 300
 _log = logging.getLogger(__name__)
 
 
-class _Example(NamedTuple):
+class _LabelledSentence(NamedTuple):
     features: Floats
     keys: list[list[str]]
     is_right: list[bool]
@@ -63,7 +63,7 @@ class _Labeller:
 
     merger: Merger
 
-    def __call__(self, group: Group) -> _Example | str:
+    def __call__(self, group: Group) -> _LabelledSentence | str:
         """Return an example, or why there is none."""
         assert group.gold
         gold, pool = group.gold.usable_graph, self.merger.pool(group)
@@ -77,7 +77,7 @@ class _Labeller:
         right = set(wanted.items)
         rows, keys = Describer(count, range(len(group.candidates))).describe()
         text = group.gold.sentence or group.sentence
-        return _Example(
+        return _LabelledSentence(
             np.array(rows, np.float32),
             keys,
             [
@@ -92,7 +92,9 @@ class _Labeller:
 class _Data:
     """All parts of all sentences. A sentence's repeats are in its own fold."""
 
-    def __init__(self, examples: Iterable[_Example | str], corpus: Iterable[Record]) -> None:
+    def __init__(
+        self, examples: Iterable[_LabelledSentence | str], corpus: Iterable[Record]
+    ) -> None:
         self.keys: dict[str, int] = {}
         self.spans: dict[int, range] = {}  # by sentence, its parts
         features, numbers, labels, folds = [], [], list[bool](), list[int]()

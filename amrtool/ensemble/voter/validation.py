@@ -40,23 +40,23 @@ class Validation(NamedTuple):
     calibration: dict[str, list[float]]
 
 
-class _Trial(NamedTuple):
+class _Result(NamedTuple):
     counts: Counts
     confidence_features: Features
 
 
-class _Trials(NamedTuple):
+class _Results(NamedTuple):
     inputs: list[Counts]
-    merged: list[_Trial]  # for each blend
-    selected: _Trial
+    merged: list[_Result]  # for each blend
+    selected: _Result
 
 
 @dataclass(frozen=True)
-class _Trier:
+class _Evaluator:
     merger: Merger
     blends: Sequence[Blend]
 
-    def __call__(self, job: tuple[Group, list[float]]) -> _Trials:
+    def __call__(self, job: tuple[Group, list[float]]) -> _Results:
         group, probabilities = job
         assert group.gold
         pool = self.merger.pool(group)
@@ -76,16 +76,16 @@ class _Trier:
             graph = self.merger.repaired(pool, voted.graph)[0]
             candidate, support = pool.candidate(graph), voted.support(graph)
             own = confidence_features(pool, candidate, support.nodes + support.edges)
-            merged.append(_Trial(counts(candidate), own))
+            merged.append(_Result(counts(candidate), own))
 
         merits = expected_smatch(count.tally, self.blends[1].mixed(plain, learned))
         rank = merits.index(max(merits))
         best, parts = pool.distinct[rank][0], count.tally.each(count.tally.ballots[rank].parts)
-        selected = _Trial(
+        selected = _Result(
             counts(best), confidence_features(pool, best, map(learned.__getitem__, parts))
         )
         inputs = [counts(pool.candidates.get(system)) for system in range(len(group.candidates))]
-        return _Trials(inputs, merged, selected)
+        return _Results(inputs, merged, selected)
 
 
 def validate(
@@ -94,7 +94,7 @@ def validate(
     """The less data, the less interpolation; and none, where the voter loses to the plain vote."""
     interpolation = round(sentences**2 / (sentences**2 + _EQUAL_SHARES_AT**2), 2)
     blends = [Blend(0, THRESHOLD), *(Blend(interpolation, threshold) for threshold in _THRESHOLDS)]
-    trials = list(ordered_map(_Trier(merger, blends), held_out, jobs))
+    trials = list(ordered_map(_Evaluator(merger, blends), held_out, jobs))
     scores = [_f1(trial.merged[number].counts for trial in trials) for number in range(len(blends))]
     best = max(range(1, len(blends)), key=lambda n: scores[n] - (n > 1) * _CLEARLY / len(trials))
     chosen = best if scores[best] > scores[0] else 0
@@ -110,7 +110,7 @@ def _f1(counts: Iterable[Counts]) -> float:
     return reduce(Counts.plus, counts).f1
 
 
-def _calibrate(trials: Sequence[_Trial]) -> list[float]:
+def _calibrate(trials: Sequence[_Result]) -> list[float]:
     """Fit Smatch to the confidence_features by ridge regression, drawn towards the mean probability alone."""
     inputs, smatch = (
         np.array([t.confidence_features for t in trials]),
