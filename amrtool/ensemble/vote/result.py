@@ -43,7 +43,7 @@ class Vote(NamedTuple):
         return Support(list(map(share, concepts)), list(map(share, edges)))
 
 
-class Count(NamedTuple):
+class VoteCount(NamedTuple):
     """The votes of a pool, and where its candidates lie in the union graph."""
 
     pool: CandidatePool
@@ -63,9 +63,9 @@ class Count(NamedTuple):
         return Vote(graph, tally, dict(zip(graph.variables, nodes, strict=True)))
 
 
-def count_votes(pool: CandidatePool) -> Count:
+def count_votes(pool: CandidatePool) -> VoteCount:
     placements = align_jointly(pool.distinct)
-    return Count(pool, Tally(placements), placements)
+    return VoteCount(pool, Tally(placements), placements)
 
 
 def vote(pool: CandidatePool, threshold: float = THRESHOLD) -> Vote:

@@ -6,7 +6,7 @@ from math import nan
 from typing import NamedTuple
 
 from amrtool.corpus.graph import is_predicate, lemma
-from amrtool.ensemble.vote.result import Count
+from amrtool.ensemble.vote.result import VoteCount
 from amrtool.ensemble.vote.tally import Part
 from amrtool.ensemble.voter.keys import STEM, WordIndex, keys_of
 from amrtool.metrics.triples import Triple
@@ -23,7 +23,7 @@ class Description(NamedTuple):
 
 
 class Describer:
-    def __init__(self, count: Count, order: Sequence[int]) -> None:
+    def __init__(self, count: VoteCount, order: Sequence[int]) -> None:
         """`order[s]` is the trained system that input s is."""
         pool, tally, self.placements = count
         self.tally, self.sentence = tally, WordIndex(pool.sentence)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from amrtool.ensemble.pool import Candidate, CandidatePool
-from amrtool.ensemble.vote.result import THRESHOLD, Count, count_votes, vote_probabilities
+from amrtool.ensemble.vote.result import THRESHOLD, VoteCount, count_votes, vote_probabilities
 from amrtool.ensemble.vote.tally import Part, Tally
 from amrtool.ensemble.voter.features import Describer
 from amrtool.ensemble.voter.memory import Floats, count_features
@@ -78,7 +78,7 @@ class Voter:
     styles: list[dict[str, float]]
     order: Sequence[int] = ()
 
-    def learned(self, count: Count) -> Probabilities:
+    def learned(self, count: VoteCount) -> Probabilities:
         rows, keys = Describer(count, self.order or range(len(self.names))).describe()
         found = [[self.keys.get(key, 0) if key else -1 for key in own] for own in keys]
         numbers, features = np.array(found), np.array(rows, np.float32)
