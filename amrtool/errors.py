@@ -1,4 +1,4 @@
-"""The error that stands for every cause a user can mend."""
+"""The error that stands for every cause a user can fix."""
 
 from collections.abc import Sequence
 

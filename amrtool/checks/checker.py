@@ -50,7 +50,7 @@ class Finding(NamedTuple):
 
 
 def rule_names(given: Iterable[str]) -> frozenset[str]:
-    """Expand lists of rule names parted by commas. `errors` and `warnings` name whole tiers."""
+    """Expand lists of rule names separated by commas. `errors` and `warnings` name whole tiers."""
     names: set[str] = set()
     for name in " ".join(given).replace(",", " ").split():
         if name in ("errors", "warnings"):

@@ -21,16 +21,18 @@ def format(
         Argument(metavar="FILE", show_default=False, help="Files, plain or .gz; - is stdin."),
     ] = None,
     source: Annotated[
-        InputFormat | None, Option("--from", help="The input's format. [default: found out]")
+        InputFormat | None, Option("--from", help="The input's format. [default: detected]")
     ] = None,
     to: Annotated[OutputFormat, Option(help="Indented, a graph a line, or JSON Lines.")] = "penman",
-    graph_key: Annotated[str | None, _key("The graph's field. [default: found out; amr]")] = None,
+    graph_key: Annotated[str | None, _key("The graph's field. [default: detected; amr]")] = None,
     sentence_key: Annotated[str | None, _key("The sentence's field. [default: sentence]")] = None,
     id_key: Annotated[str | None, _key("The id's field. [default: id]")] = None,
     indent: Annotated[int, Option(min=0, max=16, metavar="N", help="Spaces for each level.")] = 4,
     strip: Annotated[
         list[str] | None,
-        Option(metavar="PARTS", help="Leave out wiki, alignments or metadata, parted by commas."),
+        Option(
+            metavar="PARTS", help="Leave out wiki, alignments or metadata, separated by commas."
+        ),
     ] = None,
     rename_variables: Annotated[
         bool, Option("--rename-variables", help="Name each variable after its concept.")

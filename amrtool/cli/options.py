@@ -28,7 +28,9 @@ Jobs = Annotated[
 ]
 Ignore = Annotated[
     list[str] | None,
-    Option(metavar="RULES", autocompletion=complete_rule, help="Rules to lift, parted by commas."),
+    Option(
+        metavar="RULES", autocompletion=complete_rule, help="Rules to disable, separated by commas."
+    ),
 ]
 Profile = Annotated[
     choices.Profile | None,
@@ -61,7 +63,7 @@ PairBy = Annotated[
 ]
 Systems = Annotated[
     int | None,
-    Option(min=1, metavar="N", help="How many systems one stream holds. [default: found out]"),
+    Option(min=1, metavar="N", help="How many systems one stream holds. [default: detected]"),
 ]
 Weights = Annotated[
     str,

@@ -22,7 +22,7 @@ from amrtool.pipelines.validation import require_between, require_choice
 
 @dataclass(kw_only=True)
 class FormatOptions:
-    """Without `source`, each file's format is found out."""
+    """Without `source`, each file's format is detected."""
 
     source: InputFormat | None = None
     to: OutputFormat = "penman"

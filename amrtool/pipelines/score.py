@@ -147,7 +147,7 @@ def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Itera
 def _refuse_gold(pairing: Pairing) -> NoReturn:
     problems = [problem for group in pairing if group.gold and (problem := group.gold.problem)]
     raise AmrToolError(
-        f"gold must be readable, and {count_of(len(problems), 'record')} cannot be read; mend "
+        f"gold must be readable, and {count_of(len(problems), 'record')} cannot be read; fix "
         "them, or score the rest with --common",
         details=problems,
     )

@@ -23,7 +23,7 @@ Row = tuple[int, dict[str, Any]]  # its line, and its fields
 
 
 class FieldNames(NamedTuple):
-    """The names of the fields. Those that are None are found out."""
+    """The names of the fields. Those that are None are detected."""
 
     graph: str | None = None
     sentence: str | None = None
