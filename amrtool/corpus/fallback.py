@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Container
 
-from amrtool.corpus.graph import Graph, lemma, unquote
+from amrtool.corpus.graph import Graph, is_in_sentence, lemma
+from amrtool.corpus.record import Record
 
 # A graph's concepts and roles, which is enough to know so small a graph by.
 FallbackShape = tuple[str, ...]
@@ -19,15 +20,20 @@ def shape_of(graph: Graph) -> FallbackShape:
     return tuple(sorted([*graph.concepts, *(role for _, role, _ in graph.edges)]))
 
 
-def _words(graph: Graph) -> set[str]:
-    return {lemma(unquote(concept)).lower() for concept in graph.concepts}
+def unfounded_concepts(graph: Graph, graphs: Collection[Graph], sentence: str) -> list[str]:
+    """Return the concepts of a graph that are neither in its sentence nor in any unlike graph."""
+    unlike = (other for other in graphs if shape_of(other) != shape_of(graph))
+    elsewhere = {lemma(concept) for other in unlike for concept in other.concepts}
+    absent = (concept for concept in graph.concepts if not is_in_sentence(concept, sentence))
+    return [concept for concept in absent if lemma(concept) not in elsewhere]
 
 
-def unfounded_words(graph: Graph, graphs: Collection[Graph], sentence: str) -> set[str]:
-    """Return the words of a graph that are neither in its sentence nor in any unlike graph."""
-    shape, text = shape_of(graph), sentence.lower()
-    words = {word for word in _words(graph) if word not in text}
-    return words.difference(*(_words(other) for other in graphs if shape_of(other) != shape))
+def is_failed_parse(record: Record) -> bool:
+    """Whether a record, seen on its own, is a placeholder or a well-known fallback graph."""
+    if not ("bark-01" in record.text or "amr-empty" in record.text) or record.error:
+        return record.is_placeholder
+    is_known = shape_of(graph := record.graph()) in KNOWN_FALLBACKS
+    return is_known and bool(unfounded_concepts(graph, (), record.sentence or ""))
 
 
 def is_fallback(
@@ -36,7 +42,7 @@ def is_fallback(
     """A dog may really bark, so the graph must be unfounded, and a real parse must stand beside it
     unless it has the very variables that SPRING gives it."""
     shape = shape_of(graph)
-    if shape not in fallback or not unfounded_words(graph, graphs, sentence):
+    if shape not in fallback or not unfounded_concepts(graph, graphs, sentence):
         return False
     is_verbatim = shape == _SPRING and sorted(graph.variables) == _SPRING_VARIABLES
     return is_verbatim or any(shape_of(other) not in fallback for other in graphs)
@@ -44,4 +50,4 @@ def is_fallback(
 
 def is_unrelated(graph: Graph, graphs: Collection[Graph], sentence: str) -> bool:
     """Whether a small graph has nothing to do with its sentence, or with the other candidates."""
-    return bool(shape_of(graph)) and unfounded_words(graph, graphs, sentence) == _words(graph)
+    return bool(shape_of(graph)) and unfounded_concepts(graph, graphs, sentence) == graph.concepts

@@ -59,6 +59,11 @@ def unquote(label: str) -> str:
     return label[1:-1] if label[0] == '"' else label
 
 
+def is_in_sentence(concept: str, sentence: str) -> bool:
+    """Whether a sentence has the start of a concept's word, such as `stud` for `study-01`."""
+    return lemma(unquote(concept))[:5].lower().rstrip("ey") in sentence.lower()
+
+
 class Graph:
     """Nodes are numbered in the order written, so the root is 0.
 

@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from amrtool.corpus.fallback import is_failed_parse
 from amrtool.corpus.graph import lemma
 from amrtool.corpus.record import Record
 from amrtool.corpus.spool import Spool
@@ -29,9 +30,8 @@ def most(answers: Iterable[object]) -> bool:
 
 def _words(record: Record) -> frozenset[str]:
     """Return a graph's lemmas and names, even if its syntax is broken; none for a failed parse."""
-    words = frozenset(map(lemma, _WORD.findall(composed(record.graph_text).lower())))
-    is_fallback = words == {"dog", "bark"} and "bark" not in (record.sentence or "")
-    return frozenset() if is_fallback else words - {"amr-empty"}
+    text = "" if is_failed_parse(record) else composed(record.graph_text).lower()
+    return frozenset(map(lemma, _WORD.findall(text)))
 
 
 class Keys:
@@ -48,7 +48,7 @@ class Keys:
         self.ids.append(hash(("id", composed(record.id))) if record.id else 0)
         self.sentences.append(hash("".join(composed(record.sentence or "").casefold().split())))
         # AMRBART gives every failure the id and sentence of its last one, so those are no keys.
-        if "bark-01" in record.text and not _words(record):
+        if is_failed_parse(record) and not record.is_placeholder:
             if (first := self._failures.setdefault((record.file, *self.of(row)), row)) != row:
                 self.ids[row] = self.sentences[row] = self.ids[first] = self.sentences[first] = 0
         return record

@@ -17,7 +17,7 @@ from amrtool.corpus.record import Record
 
 
 class Fixed(NamedTuple):
-    """`changes` are the findings that were repaired_for, each with what was done as its message."""
+    """`changes` are the findings that were fixed, each with what was done as its message."""
 
     record: Record
     changes: list[Finding]

@@ -14,7 +14,7 @@ from amrtool.corpus.graph import Graph
 Plan = list[tuple[Fault, list[Edit]]]
 
 _CAREFUL_ROUNDS = 12  # after these, only the fixer that is sure to end the faults
-# Each of these is repaired_for before the next and before any other, whose fixer it would mislead.
+# Each of these is fixed before the next and before any other, whose fixer it would mislead.
 _FIRST = ("invisible-character", "curly-quotes", "duplicate-triple", "malformed-role")
 
 

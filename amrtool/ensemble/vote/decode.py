@@ -28,7 +28,7 @@ class _Trial(NamedTuple):
 
 
 class VoteSearch:
-    """A part gains what its probability has over `threshold`. `faults_of` gives the faults to avoid."""
+    """A part gains its probability less `threshold`. `faults_of` gives the faults to avoid."""
 
     def __init__(
         self,

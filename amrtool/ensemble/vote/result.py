@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from amrtool.checks.rule import ERROR, Fault
-from amrtool.corpus.graph import Graph, lemma
+from amrtool.corpus.graph import Graph, is_in_sentence
 from amrtool.corpus.support import Support
 from amrtool.ensemble.pool import CandidatePool
 from amrtool.ensemble.vote.decode import VoteSearch
@@ -13,16 +13,15 @@ from amrtool.ensemble.vote.tally import Part, Tally
 from amrtool.ensemble.vote.union import Placement, align_jointly
 from amrtool.metrics.triples import Triple, concept_label, edge_triples
 
-# A triple raises the expected Smatch if its probability of being right is over half that Smatch, which
-# is so from about a third of the vote. One vote of three falls just short.
+# A triple raises the expected Smatch if its probability is over half that Smatch, which is so from
+# about a third of the vote. One vote of three falls just short.
 THRESHOLD = 0.335
 _UNFOUNDED = 0.1  # what a concept loses to a rival that the sentence has
-_WORD_START = 5
 
 
 class Vote(NamedTuple):
-    """`nodes` has the union node of each of the graph's variables. `probabilities`, if there are any,
-    stand for the parts' shares."""
+    """`nodes` has the union node of each of the graph's variables. Any `probabilities` stand for
+    the parts' shares."""
 
     graph: Graph
     tally: Tally
@@ -75,14 +74,10 @@ def vote(pool: CandidatePool, threshold: float = THRESHOLD) -> Vote:
 
 def vote_probabilities(tally: Tally, sentence: str | None) -> dict[Part, float]:
     """A part's probability is its share of the vote. The sentence breaks ties between concepts."""
-    probabilities, text = {part: part.share for part in tally.parts}, (sentence or "").lower()
+    probabilities, text = {part: part.share for part in tally.parts}, sentence or ""
     for concepts in tally.concepts:
         if concepts.bit_count() > 1:
-            unfounded = [
-                concept
-                for concept in tally.each(concepts)
-                if lemma(concept.value or "")[:_WORD_START].rstrip("ey") not in text
-            ]
+            unfounded = [c for c in tally.each(concepts) if not is_in_sentence(c.value or "", text)]
             if len(unfounded) < concepts.bit_count():
                 for concept in unfounded:
                     probabilities[concept] -= _UNFOUNDED

@@ -17,7 +17,7 @@ Probabilities = dict[Part, float]
 
 
 class Blend(NamedTuple):
-    """`interpolation` is the learned probability's weight beside the plain vote, and `threshold` its bar."""
+    """`interpolation` weighs the learned probabilities against the plain vote's."""
 
     interpolation: float
     threshold: float
@@ -66,8 +66,8 @@ def expected_smatch(tally: Tally, probabilities: Probabilities) -> list[float]:
 @dataclass
 class Voter:
     """`counts[keys[key]]` is the memory of a key; row 0 is that of any other. `calibration` has an
-    intercept and a weight for each of the `confidence_features`, for `merge` and for `select`. `order[s]` is the
-    trained system that input s is."""
+    intercept and a weight for each confidence feature, for `merge` and for `select`. `order[s]` is
+    the trained system that input s is."""
 
     trees: Any
     keys: dict[str, int]

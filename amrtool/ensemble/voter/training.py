@@ -1,4 +1,4 @@
-"""Learn from predictions and their gold, and cross-validate how far to interpolation what was learned."""
+"""Learn from predictions and their gold, and cross-validate the result."""
 
 import logging
 import os

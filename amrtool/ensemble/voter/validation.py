@@ -1,4 +1,4 @@
-"""Merge held-out sentences by their learned probabilities, to choose a blend and fit the confidence."""
+"""Merge held-out sentences with the voter, to choose a blend and fit the confidence."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,14 +15,8 @@ from amrtool.ensemble.voter.model import Blend, confidence_features, expected_sm
 from amrtool.metrics.counts import Counts
 from amrtool.parallel import ordered_map
 
-_EQUAL_SHARES_AT = (
-    50  # sentences at which the learned probabilities weigh as much as the plain vote
-)
-_THRESHOLDS = (
-    0.35,
-    0.29,
-    0.41,
-)  # about half the Smatch; the first, unless another is clearly better
+_EQUAL_SHARES_AT = 50  # sentences at which the voter and the plain vote count equally
+_THRESHOLDS = 0.35, 0.29, 0.41  # about half the Smatch; the first, unless another is clearly better
 _CLEARLY = 50  # Smatch points times sentences
 _RIDGE = 0.2
 
@@ -91,7 +85,7 @@ class _Evaluator:
 def validate(
     held_out: Iterable[tuple[Group, list[float]]], sentences: int, merger: Merger, jobs: int | None
 ) -> Validation:
-    """The less data, the less interpolation; and none, where the voter loses to the plain vote."""
+    """The less data, the less weight the voter gets; and none, where the voter loses to the plain vote."""
     interpolation = round(sentences**2 / (sentences**2 + _EQUAL_SHARES_AT**2), 2)
     blends = [Blend(0, THRESHOLD), *(Blend(interpolation, threshold) for threshold in _THRESHOLDS)]
     trials = list(ordered_map(_Evaluator(merger, blends), held_out, jobs))
@@ -111,7 +105,7 @@ def _f1(counts: Iterable[Counts]) -> float:
 
 
 def _calibrate(trials: Sequence[_Result]) -> list[float]:
-    """Fit Smatch to the confidence_features by ridge regression, drawn towards the mean probability alone."""
+    """Fit Smatch to the features by ridge regression, drawn towards the mean probability."""
     inputs, smatch = (
         np.array([t.confidence_features for t in trials]),
         np.array([t.counts.f1 for t in trials]),
