@@ -42,7 +42,8 @@ def ordered_map(
             return
         began = time.perf_counter()
         result = function(item)
-        busy += (time.perf_counter() - began) * (done > 0)  # the first call warms up
+        if done:  # the first call only warms up
+            busy += time.perf_counter() - began
         yield result
 
 

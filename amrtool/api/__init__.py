@@ -7,9 +7,11 @@ from amrtool.api.graphs import merge_one, repair, select_one, smatch, smatch_eac
 from amrtool.checks.dialect import Dialect
 from amrtool.corpus.files import read, read_string
 from amrtool.corpus.record import Record
+from amrtool.errors import AmrToolError
 from amrtool.metrics.pair import Smatch
 
 __all__ = [
+    "AmrToolError",
     "Dialect",
     "Record",
     "Smatch",

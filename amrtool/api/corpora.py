@@ -2,11 +2,10 @@
 
 import logging
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import count
-from typing import Any, TypeVar
 
 from amrtool.checks.checker import Finding
 from amrtool.checks.dialect import STANDARD, Dialect
@@ -29,9 +28,8 @@ from amrtool.pipelines import merge as merging
 from amrtool.pipelines import score as scoring
 from amrtool.pipelines import select as selecting
 from amrtool.pipelines.ensembled import Ensembled
-from amrtool.pipelines.options import Options
+from amrtool.pipelines.validation import options_from
 
-_Options = TypeVar("_Options", bound=Options)
 _log = logging.getLogger("amrtool")
 
 
@@ -48,7 +46,7 @@ def check(
     jobs: int = 1,
 ) -> Iterator[Finding]:
     """Yield the findings on a corpus, but for those in `baseline`."""
-    options = _options(checking.CheckOptions, locals())
+    options = options_from(checking.CheckOptions, locals())
     results = checking.run([source_of(source)], options).results
     return (finding for _, findings in results for finding in findings)
 
@@ -79,7 +77,7 @@ def score(
 ) -> Report:
     """Score systems against gold."""
     vectors = os.fspath(vectors) if vectors else None
-    options = _options(scoring.ScoreOptions, locals())
+    options = options_from(scoring.ScoreOptions, locals())
     with scoring.run([*map(source_of, predictions)], source_of(gold), options) as running:
         for _ in running.scores:
             pass
@@ -109,7 +107,7 @@ def select(
 ) -> Iterator[Record]:
     """Yield the chosen candidate for each sentence."""
     gold = None if gold is None else source_of(gold)
-    options = _options(selecting.SelectOptions, locals())
+    options = options_from(selecting.SelectOptions, locals())
     return _records(selecting.run([*map(source_of, candidates)], options))
 
 
@@ -135,14 +133,8 @@ def merge(
     jobs: int = 1,
 ) -> Iterator[Record]:
     """Yield the merged graph for each sentence."""
-    options = _options(merging.MergeOptions, locals())
+    options = options_from(merging.MergeOptions, locals())
     return _records(merging.run([*map(source_of, candidates)], options))
-
-
-def _options(kind: type[_Options], arguments: Mapping[str, Any]) -> _Options:
-    """Fill a pipeline's options from the arguments of the same names. None means the default."""
-    names = (field.name for field in fields(kind))
-    return kind(**{name: arguments[name] for name in names if arguments.get(name) is not None})
 
 
 def _records(running: AbstractContextManager[Ensembled]) -> Iterator[Record]:

@@ -72,7 +72,7 @@ def merge_one(
     dialect: Dialect = STANDARD,
 ) -> Record:
     """Merge one sentence's candidates by vote."""
-    group, system_info = _voters(candidates, weights)
+    group, system_info = _weighted_group(candidates, weights)
     merger = Merger(_checker(ignore, dialect), system_info=system_info, support=support)
     return _record(merger(group))
 
@@ -85,7 +85,7 @@ def select_one(
     dialect: Dialect = STANDARD,
 ) -> Record:
     """Choose the valid candidate that agrees most with the others. They are numbered from 1."""
-    group, system_info = _voters(candidates, weights)
+    group, system_info = _weighted_group(candidates, weights)
     names = [str(number + 1) for number in range(len(group.candidates))]
     checker = _checker(ignore, dialect).errors_only()
     return _record(Selector(names, checker, system_info=system_info)(group))
@@ -120,7 +120,9 @@ def _records(graphs: Graphs) -> list[Record]:
     return [record_of(graph, number) for number, graph in enumerate(graphs, start=1)]
 
 
-def _voters(candidates: Graphs, weights: Sequence[float] | None) -> tuple[Group, SystemInfo]:
+def _weighted_group(
+    candidates: Graphs, weights: Sequence[float] | None
+) -> tuple[Group, SystemInfo]:
     records = _records(candidates)
     if not records:
         raise AmrToolError("no candidates")

@@ -8,9 +8,12 @@ from amrtool.checks.rule import Rule
 
 def explain(rule: Rule, width: int = 78) -> str:
     facts = [rule.severity.capitalize()]
-    facts += [f"Class {rule.paper_class} in the paper"] * bool(rule.paper_class)
-    facts += [f"Only with `--profile {rule.profile}`"] * (rule.profile != "default")
-    facts += [f"`--fix` {SAFE_FIXES[rule.name][1]}"] if rule.name in SAFE_FIXES else []
+    if rule.paper_class:
+        facts.append(f"Class {rule.paper_class} in the paper")
+    if rule.profile != "default":
+        facts.append(f"Only with `--profile {rule.profile}`")
+    if rule.name in SAFE_FIXES:
+        facts.append(f"`--fix` {SAFE_FIXES[rule.name][1]}")
     paragraphs = [f"### {rule.name}"]
     for text in (". ".join(facts) + ".", rule.explanation):
         paragraphs.append(textwrap.fill(text, width, break_on_hyphens=False))

@@ -9,6 +9,7 @@ from amrtool.cli.console import show_notes
 from amrtool.cli.files import sources
 from amrtool.cli.output import open_output
 from amrtool.errors import AmrToolError
+from amrtool.pipelines.validation import options_from
 
 
 def agree(
@@ -46,15 +47,7 @@ def agree(
     diff = diff or every or bool(ids)
     if diff and format not in ("text", "json"):
         raise AmrToolError("--diff comes as --format text or json")
-    settings = SmatchOptions(
-        worst=(None if every else worst) if diff else 0,
-        ids=ids or (),
-        root_concept=root_concept,
-        ignore_wiki=ignore_wiki,
-        reification=reification,
-        pair_by=pair_by,
-        systems=systems,
-        jobs=jobs,
-    )
+    shown = (None if every else worst) if diff else 0
+    settings = options_from(SmatchOptions, locals(), worst=shown)
     with open_output(output, files, is_report=True) as out:
         write_agreement(out, run(sources(files), settings), format)

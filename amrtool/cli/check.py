@@ -1,7 +1,8 @@
 """`amrtool check`."""
 
+import os
 import sys
-from typing import IO, TYPE_CHECKING, Annotated, Any, Literal
+from typing import IO, TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Option
@@ -11,6 +12,7 @@ from amrtool.cli.console import progress, say, show_notes
 from amrtool.cli.output import open_output
 from amrtool.cli.settings import load_settings
 from amrtool.errors import AmrToolError
+from amrtool.pipelines.validation import options_from
 from amrtool.words import count_of
 
 if TYPE_CHECKING:
@@ -108,29 +110,13 @@ def check(
         with open_output(output, files, is_report=True) as out:
             summary = write_consistency(out, compare(sources(files)), format == "jsonl")
         return say(summary)
-    given: dict[str, Any] = {
-        "select": select,
-        "ignore": ignore,
-        "profile": profile,
-        "frames": frames,
-        "strict": strict,
-        "max_invalid": max_invalid,
-        "baseline": baseline,
-    }
-    rules = load_settings() | {key: value for key, value in given.items() if value is not None}
-    settings = CheckOptions(
-        **rules,
-        update_baseline=update_baseline,
-        fix=fix,
-        unsafe_fixes=unsafe_fixes,
-        keep_all=bool(emit),
-        measure=stats,
-        shard=shard,
-        jobs=jobs,
+    given = {name: value for name, value in locals().items() if value is not None}
+    settings = options_from(
+        CheckOptions, load_settings() | given, keep_all=bool(emit), measure=stats
     )
     results, gate, conventions = run(files or ["-"], settings)
 
-    inputs = rules.get("baseline"), *rules.get("frames", ())
+    inputs = [os.fspath(path) for path in (settings.baseline, *settings.frames) if path]
     is_rewrite = fix and emit == "all" and not shard
     with open_output(output, files, *inputs, is_report=not emit, is_rewrite=is_rewrite) as out:
         report = sys.stderr if emit else out
@@ -160,8 +146,10 @@ def check(
 def _summary(gate: "Gate") -> str:
     findings = (count_of(gate.count(severity), severity) for severity in ("error", "warning"))
     parts = [f"{count_of(gate.graphs, 'graph')}, {gate.invalid:,} invalid: {', '.join(findings)}"]
-    parts += [f"{gate.changes:,} fixed"] * (gate.changes > 0)
-    parts += [f"{gate.baselined:,} in the baseline"] * (gate.baseline is not None)
+    if gate.changes:
+        parts.append(f"{gate.changes:,} fixed")
+    if gate.baseline:
+        parts.append(f"{gate.baselined:,} in the baseline")
     return "; ".join(parts)
 
 

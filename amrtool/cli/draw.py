@@ -11,8 +11,9 @@ from amrtool.cli import options
 from amrtool.cli.console import say, show_notes
 from amrtool.cli.files import only, source, sources
 from amrtool.cli.output import open_output, require_safe
-from amrtool.cli.settings import rule_settings
+from amrtool.cli.settings import with_settings
 from amrtool.errors import AmrToolError
+from amrtool.pipelines.validation import options_from
 
 if TYPE_CHECKING:
     from amrtool.checks.checker import Checker
@@ -53,11 +54,8 @@ def draw(
 
     show_notes()
     reference = only("gold", gold)
-    settings = DrawOptions(
-        ids=ids or (),
-        gold=source(reference) if reference else None,
-        pair_by=pair_by,
-        **rule_settings(ignore),
+    settings = options_from(
+        DrawOptions, with_settings(locals()), gold=source(reference) if reference else None
     )
     figures = _figures(run(sources(files, reference), settings), settings.checker())
     if output and Path(output).suffix.lower() in _IMAGES:

@@ -24,5 +24,6 @@ def write_outcomes(out: IO[str], outcomes: Iterable[Outcome], total: int | None,
     out.flush()
     parts = [f"{count_of(written, 'graph')} {verb}"]
     parts += [f"{count:,} {event}" for event, count in sorted(events.items())]
-    parts += [f"{count_of(problems, 'input record')} could not be used"] * (problems > 0)
+    if problems:
+        parts.append(f"{count_of(problems, 'input record')} could not be used")
     say("; ".join(parts))

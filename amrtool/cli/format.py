@@ -8,6 +8,7 @@ from amrtool.choices import InputFormat, OutputFormat
 from amrtool.cli import options
 from amrtool.cli.console import progress, say
 from amrtool.cli.output import open_output
+from amrtool.pipelines.validation import options_from
 from amrtool.words import count_of
 
 
@@ -55,15 +56,8 @@ def format(
     from amrtool.pipelines.format import FormatOptions, reads_penman, run
 
     parts: list[Any] = ",".join(strip or ()).replace(",", " ").split()
-    settings = FormatOptions(
-        source=source,
-        to=to,
-        keys=FieldNames(graph_key, sentence_key, id_key),
-        indent=indent,
-        strip=parts,
-        rename_variables=rename_variables,
-        jobs=jobs,
-    )
+    keys = FieldNames(graph_key, sentence_key, id_key)
+    settings = options_from(FormatOptions, locals(), keys=keys, strip=parts)
     is_rewrite = to != "jsonl" and reads_penman(output, source)
     graphs = unreadable = 0
     with open_output(output, files, is_rewrite=is_rewrite) as out:

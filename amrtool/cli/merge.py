@@ -9,6 +9,8 @@ from amrtool.cli import options
 from amrtool.cli.console import show_notes
 from amrtool.cli.files import sources
 from amrtool.cli.output import open_output
+from amrtool.cli.settings import with_settings
+from amrtool.pipelines.validation import options_from
 
 
 def merge(
@@ -65,28 +67,9 @@ def merge(
       cat preds*.amr | amrtool merge --model ens
     """
     from amrtool.cli.ensembling import write_outcomes
-    from amrtool.cli.settings import rule_settings
     from amrtool.pipelines.merge import MergeOptions, run
 
     show_notes()
-    settings = MergeOptions(
-        method=method,
-        model=model,
-        weights=weights,
-        threshold=threshold,
-        min_agreement=min_agreement,
-        min_confidence=min_confidence,
-        support=support,
-        beams=beams,
-        unconstrained=unconstrained,
-        **rule_settings(ignore),
-        pair_by=pair_by,
-        systems=systems,
-        device=device,
-        precision=precision,
-        batch_tokens=batch_tokens,
-        shard=shard,
-        jobs=jobs,
-    )
+    settings = options_from(MergeOptions, with_settings(locals()))
     with open_output(output, files) as out, run(sources(files), settings) as merged:
         write_outcomes(out, merged.outcomes, merged.sentences, "merged")

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from amrtool import choices
+import amrtool.choices as choices
 
 
 def complete_rule(incomplete: str) -> list[str]:

@@ -7,7 +7,9 @@ from typer import Argument, Option
 from amrtool.cli import options
 from amrtool.cli.console import show_notes
 from amrtool.cli.output import open_output
+from amrtool.cli.settings import with_settings
 from amrtool.errors import AmrToolError
+from amrtool.pipelines.validation import options_from
 
 
 def predict(
@@ -47,21 +49,10 @@ def predict(
             "or make one with `amrtool train parser`"
         )
     from amrtool.cli.ensembling import write_outcomes
-    from amrtool.cli.settings import rule_settings
     from amrtool.corpus.sentences import read_sentences
     from amrtool.pipelines.predict import PredictOptions, run
 
     show_notes()
-    settings = PredictOptions(
-        model=model,
-        beams=beams,
-        n_best=n_best,
-        keep_invalid=keep_invalid,
-        unconstrained=unconstrained,
-        **rule_settings(ignore),
-        device=device,
-        precision=precision,
-        batch_tokens=batch_tokens,
-    )
+    settings = options_from(PredictOptions, with_settings(locals()))
     with open_output(output, files) as out:
         write_outcomes(out, run(read_sentences(files or ["-"]), settings), None, "predicted")

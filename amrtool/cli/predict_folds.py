@@ -7,9 +7,11 @@ from typer import Option
 
 from amrtool.cli import options
 from amrtool.cli.output import open_output
+from amrtool.cli.settings import with_settings
 from amrtool.cli.training import with_training_options
 from amrtool.models.train.recipe import PARSER
 from amrtool.pipelines.train import TrainOptions
+from amrtool.pipelines.validation import options_from
 
 
 @with_training_options(PARSER)
@@ -47,19 +49,8 @@ def predict_folds(
       amrtool predict-folds gold.amr \\
         --work-dir folds > preds.amr
     """
-    from amrtool.cli.settings import rule_settings
     from amrtool.pipelines.predict_folds import FoldOptions, run
 
-    settings = FoldOptions(
-        work_dir=work_dir,
-        folds=folds,
-        rounds=rounds,
-        only=only,
-        keep_models=keep_models,
-        beams=beams,
-        keep_invalid=keep_invalid,
-        unconstrained=unconstrained,
-        **rule_settings(ignore),
-    )
+    settings = options_from(FoldOptions, with_settings(locals()))
     with open_output(output, files) as out:
         out.writelines(map(str, run(files or ["-"], settings, training)))

@@ -10,7 +10,9 @@ from amrtool.cli import options
 from amrtool.cli.console import progress, say, show_notes
 from amrtool.cli.files import only, source, sources
 from amrtool.cli.output import open_output
+from amrtool.cli.settings import with_settings
 from amrtool.errors import AmrToolError
+from amrtool.pipelines.validation import options_from
 
 
 def score(
@@ -97,7 +99,6 @@ def score(
       amrtool score --gold gold.amr preds*.amr \\
         --breakdown --bootstrap 1000
     """
-    from amrtool.cli.settings import rule_settings
     from amrtool.pipelines.score import ScoreOptions, run
     from amrtool.render.sentences import per_graph_header, per_graph_lines
     from amrtool.render.tables import choose_columns, write_report
@@ -122,29 +123,12 @@ def score(
         raise AmrToolError("--diff comes as --format text or json")
     if fail_under and fail_under <= 1:
         raise AmrToolError(f"scores run from 0 to 100; give --fail-under {100 * fail_under:g}")
-    settings = ScoreOptions(
-        breakdown=breakdown,
-        errors=errors,
-        group_by=group_by,
-        common=common,
-        oracle=oracle,
-        bootstrap=bootstrap,
-        seed=seed,
-        solver=solver,
-        root_concept=root_concept,
-        ignore_wiki=ignore_wiki,
-        reification=reification,
-        profile=profile or "default",
+    settings = options_from(
+        ScoreOptions,
+        with_settings(locals()),
         alignments=per_graph and format == "json",
         worst=None if every else worst if diff or html else 0,
-        ids=ids or (),
         metrics=_listed(metrics),
-        vectors=vectors,
-        **rule_settings(ignore),
-        pair_by=pair_by,
-        systems=systems,
-        shard=shard,
-        jobs=jobs,
     )
 
     table = open_output(output, files, reference, vectors, html, is_report=True)

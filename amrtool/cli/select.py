@@ -9,6 +9,8 @@ from amrtool.cli import options
 from amrtool.cli.console import show_notes
 from amrtool.cli.files import only, source, sources
 from amrtool.cli.output import open_output
+from amrtool.cli.settings import with_settings
+from amrtool.pipelines.validation import options_from
 
 
 def select(
@@ -62,29 +64,12 @@ def select(
       amrtool select preds*.amr --min-agreement 90
     """
     from amrtool.cli.ensembling import write_outcomes
-    from amrtool.cli.settings import rule_settings
     from amrtool.pipelines.select import SelectOptions, run
 
     show_notes()
     reference = only("gold", gold)
-    settings = SelectOptions(
-        method=method,
-        model=model or (),
-        field=field,
-        highest=highest,
-        gold=source(reference) if reference else None,
-        weights=weights,
-        prefer_valid=prefer_valid,
-        min_agreement=min_agreement,
-        min_confidence=min_confidence,
-        **rule_settings(ignore),
-        pair_by=pair_by,
-        systems=systems,
-        device=device,
-        precision=precision,
-        batch_tokens=batch_tokens,
-        shard=shard,
-        jobs=jobs,
+    settings = options_from(
+        SelectOptions, with_settings(locals()), gold=source(reference) if reference else None
     )
     with (
         open_output(output, files, reference) as out,

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from amrtool.checks.dialect import STANDARD, Dialect
+from amrtool.checks.dialect import Dialect
 from amrtool.errors import AmrToolError
 
 _LIST, _TEXT = (list, "a list of strings"), (str, "a string")
@@ -61,10 +61,8 @@ def load_settings() -> dict[str, Any]:
     return {key.replace("-", "_"): value for key, value in settings.items()}
 
 
-def rule_settings(ignore: list[str] | None) -> dict[str, Any]:
-    """Return what the commands other than `check` take from the settings."""
+def with_settings(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Add to a command's arguments the settings that all commands share."""
     settings = load_settings()
-    return {
-        "ignore": ignore or settings.get("ignore", ()),
-        "dialect": settings.get("dialect", STANDARD),
-    }
+    ignore = arguments["ignore"] or settings.get("ignore")
+    return arguments | {"ignore": ignore, "dialect": settings.get("dialect")}

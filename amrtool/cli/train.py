@@ -11,10 +11,12 @@ from amrtool.cli import options
 from amrtool.cli.console import say, show_notes
 from amrtool.cli.files import only, source, sources
 from amrtool.cli.help import APP_STYLE, Command
+from amrtool.cli.settings import with_settings
 from amrtool.cli.training import with_training_options
 from amrtool.errors import AmrToolError
 from amrtool.models.train.recipe import DENOISER, ENSEMBLER, PARSER
 from amrtool.pipelines.train import TrainingJob, TrainOptions, run
+from amrtool.pipelines.validation import options_from
 
 train = typer.Typer(
     help="""Train a voter, a parser, a denoiser or an ensembler.
@@ -67,20 +69,11 @@ def voter(
       amrtool train voter dev-preds*.amr \\
         --gold dev.amr --out voter
     """
-    from amrtool.cli.settings import rule_settings
     from amrtool.pipelines.train_voter import VoterOptions
     from amrtool.pipelines.train_voter import run as train_voter
 
     show_notes()
-    settings = VoterOptions(
-        out=out,
-        corpus=corpus or (),
-        overwrite=overwrite,
-        **rule_settings(ignore),
-        pair_by=pair_by,
-        systems=systems,
-        jobs=jobs,
-    )
+    settings = options_from(VoterOptions, with_settings(locals()))
     path = only("gold", gold) or ""
     names, found = train_voter(sources(files, path), source(path), settings)
     say(f"cross-validated Smatch, on {found.sentences:,} sentences:")

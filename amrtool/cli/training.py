@@ -121,13 +121,11 @@ class _Progress:
             self._bar = self._bar or ProgressBar("training", steps)
             self._bar.show(step, f"loss {loss:.3f}")
         elif now > self._due or step == steps:
-            left = timedelta(
-                seconds=round((now - began) * (steps - step) / max(1, step - first_step))
-            )
-            say(
-                f"step {step:,} of {steps:,}: loss {loss:.3f}"
-                + f", {left} left" * (step > first_step)
-            )
+            line = f"step {step:,} of {steps:,}: loss {loss:.3f}"
+            if step > first_step:
+                left = (now - began) * (steps - step) / (step - first_step)
+                line += f", {timedelta(seconds=round(left))} left"
+            say(line)
             self._due = now + _LOG_SECONDS
         if step == steps:
             self.__exit__()

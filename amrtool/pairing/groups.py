@@ -7,7 +7,7 @@ from itertools import chain, starmap
 from typing import Self, get_args
 
 from amrtool.choices import PairBy
-from amrtool.corpus.files import Source, records_of
+from amrtool.corpus.files import Source
 from amrtool.corpus.group import Group
 from amrtool.corpus.record import Record
 from amrtool.corpus.spool import Spool
@@ -42,8 +42,8 @@ class Pairing(Sequence[Group]):
         self._reworded = 0
         self._left_out: list[int] = []
         try:
-            self._gold = range(0) if gold is None else self._store(gold)
-            inputs = list(map(self._store, sources))
+            self._gold = range(0) if gold is None else self._keys.store(gold)
+            inputs = list(map(self._keys.store, sources))
             tables = [table for rows in inputs for table in self._split(rows, len(inputs), systems)]
             if systems and len(self.names) != systems:
                 raise AmrToolError(f"the input is not {systems} systems; name each system's file")
@@ -75,9 +75,6 @@ class Pairing(Sequence[Group]):
         rows = self._systems[system]
         step = max(1, len(rows) // size) | 1
         return (self._spool[row] for row in rows[::step] if row != ABSENT)
-
-    def _store(self, source: Source) -> Rows:
-        return self._spool.extend(map(self._keys.add, records_of(source)))
 
     def _split(self, rows: Rows, inputs: int, systems: int | None) -> list[SystemRows]:
         """Split an input into its systems, and name them."""

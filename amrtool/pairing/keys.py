@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from amrtool.corpus.fallback import is_failed_parse
+from amrtool.corpus.files import Source, records_of
 from amrtool.corpus.graph import lemma
 from amrtool.corpus.record import Record
 from amrtool.corpus.spool import Spool
@@ -42,8 +43,10 @@ class Keys:
         self.words = lru_cache(maxsize=4096)(lambda row: _words(spool[row]))
         self._failures: dict[tuple[str, int, int], int] = {}
 
-    def add(self, record: Record) -> Record:
-        """Note the keys of the record that the spool is about to store."""
+    def store(self, source: Source) -> Rows:
+        return self.spool.extend(map(self._note, records_of(source)))
+
+    def _note(self, record: Record) -> Record:
         row = len(self.ids)
         self.ids.append(hash(("id", composed(record.id))) if record.id else 0)
         self.sentences.append(hash("".join(composed(record.sentence or "").casefold().split())))

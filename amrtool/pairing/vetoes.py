@@ -44,10 +44,8 @@ def vetoes(matching: Matching, annotators: bool) -> Iterator[Veto]:
 
 
 def _better_places(matching: Matching) -> Iterator[tuple[int, int]]:
-    """Find graphs that have no word of their partners', and fit another record.
-
-    Chance does that now and then, so that record must be free, adjacent, or of the same words.
-    """
+    """Find graphs that have no word of their partners', and fit another record. That happens by
+    accident too, so the other record must be free to move, adjacent, or of the same words."""
     keys, (unpaired, vacant) = matching.keys, matching.leftovers()
     examined = (p for p in matching.pairs() if unpaired or vacant or not keys.same_sentence(*p))
     clashing = dict(pair for pair in examined if keys.graphs_clash(*pair))

@@ -1,11 +1,22 @@
-"""How an option is validated."""
+"""How options are gathered and validated."""
 
 import logging
 import math
+from collections.abc import Mapping
+from dataclasses import fields
 from numbers import Real
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from amrtool.errors import AmrToolError
+
+_Options = TypeVar("_Options")
+
+
+def options_from(kind: type[_Options], arguments: Mapping[str, Any], **others: Any) -> _Options:
+    """Fill a pipeline's options from the arguments of the same names, where None is the default."""
+    names = (field.name for field in fields(kind))  # type: ignore[arg-type]
+    given = {name: arguments[name] for name in names if arguments.get(name) is not None}
+    return kind(**given | others)
 
 
 def require_choice(option: str, value: object, choices: Any) -> None:

@@ -36,6 +36,8 @@ def _json(conflict: Conflict) -> str:
 def _text(conflict: Conflict, title: str) -> str:
     lines = [f"{title}: {conflict.subject}"]
     for reading in conflict.readings:
-        places = ", ".join(reading.places) + ", ..." * (reading.count > len(reading.places))
+        places = ", ".join(reading.places) + (
+            ", ..." if reading.count > len(reading.places) else ""
+        )
         lines.append("  ".join(filter(None, [f"{reading.count:6,}", reading.label, places])))
     return "".join(printable(line) + "\n" for line in lines)

@@ -39,7 +39,7 @@ def dot(figures: Iterable[Figure]) -> Iterator[str]:
 def _text(*lines: str) -> str:
     """Graphviz reads backslashes as escapes, and `&` as the start of an entity."""
     escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
-    cut = (line[:_LABEL_LENGTH] + "…" * (len(line) > _LABEL_LENGTH) for line in lines)
+    cut = (line[:_LABEL_LENGTH] + "…" if line[_LABEL_LENGTH:] else line for line in lines)
     return '"' + "\\n".join(printable(line).translate(escapes) for line in cut) + '"'
 
 
@@ -67,7 +67,7 @@ def _statements(picture: Picture, prefix: str) -> Iterator[str]:
         )
         yield (
             f'{prefix}{index} [label={_label(look, label, *notes)} shape="{_SHAPES[kind]}" '
-            f'style="{style}" fillcolor="gray92" {_pen(look)}{" peripheries=2" * (index == 0)}]'
+            f'style="{style}" fillcolor="gray92" {_pen(look)}{"" if index else " peripheries=2"}]'
         )
     for source, role, target, look, is_tree in picture.arrows:
         yield (

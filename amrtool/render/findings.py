@@ -86,8 +86,8 @@ class TextWriter(FindingWriter):
         start = finding.column - (record.column if finding.line == record.line else 1)
         end = start + min(finding.length, _CONTEXT)
         before, after = line[:start].lstrip(), line[end:]
-        before = printable("..." * (len(before) > _CONTEXT) + before[-_CONTEXT:])
-        after = printable(after[:_CONTEXT] + "..." * (len(after) > _CONTEXT))
+        before = printable("..." + before[-_CONTEXT:] if len(before) > _CONTEXT else before)
+        after = printable(after[:_CONTEXT] + "..." if len(after) > _CONTEXT else after)
         token = printable(line[start:end])
         marks = self._paint("^" * max(1, cell_len(token)), finding)
         self.stream.write(f"    {before}{token}{after}\n    {' ' * cell_len(before)}{marks}\n")
@@ -149,12 +149,11 @@ class SarifWriter(FindingWriter):
         self._marks[mark] += 1
         # In SARIF's messages, brackets make links and braces make placeholders.
         escapes = {"[": r"\[", "]": r"\]", "{": "{{", "}": "}}"}
+        text = _message(finding).translate(str.maketrans(escapes))
         result = {
             "ruleId": finding.rule,
             "level": "note" if fixed else finding.severity,
-            "message": {
-                "text": "fixed: " * fixed + _message(finding).translate(str.maketrans(escapes))
-            },
+            "message": {"text": f"fixed: {text}" if fixed else text},
             "locations": [
                 {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
             ],

@@ -85,7 +85,7 @@ def _plot(report: Report) -> str:
 
 def _worst_sections(report: Report, worst: Worst) -> Iterator[str]:
     for index, name in enumerate(report.short_names[: len(report.inputs)]):
-        yield f"<details{' open' * (index == 0)}><summary>{escape(name)}</summary>"
+        yield f"<details{'' if index else ' open'}><summary>{escape(name)}</summary>"
         differences = list(worst.of(index))
         for place, difference in enumerate(differences):
             score, extra = difference.score, difference.extra
@@ -98,7 +98,7 @@ def _worst_sections(report: Report, worst: Worst) -> Iterator[str]:
                 f"</div><div><h4>Prediction</h4><pre>{predicted}</pre></div></div>"
                 f"{_drawing(difference, report) if place < MAX_FIGURES else ''}</article>"
             )
-        yield "<p>Every graph matches its gold.</p>" * (not differences) + "</details>"
+        yield "</details>" if differences else "<p>Every graph matches its gold.</p></details>"
 
 
 def _drawing(difference: Difference, report: Report) -> str:

@@ -73,7 +73,8 @@ def difference_json(difference: Difference) -> dict[str, Any]:
 def heading(difference: Difference) -> str:
     sentence, score = difference.sentence, difference.score
     name = f"id {sentence.id}" if sentence.id else f"record {sentence.number}"
-    return f"{name}: Smatch {score.smatch.f1:.2f}" + f", {score.status}" * (score.status != "valid")
+    status = "" if score.status == "valid" else f", {score.status}"
+    return f"{name}: Smatch {score.smatch.f1:.2f}{status}"
 
 
 def write_differences(out: IO[str], names: Sequence[str], worst: Worst) -> None:

@@ -62,7 +62,7 @@ def _table(groups: dict[str, GroupStats]) -> Table:
             cells: list[str | Text] = [f"  {rule}"]
             for group in groups.values():
                 length = round(_BAR * share(group, rule) / largest)
-                bar = "█" * length or "▏" * (group.rules[rule] > 0)
+                bar = "█" * length or ("▏" if group.rules[rule] else "")
                 cells += [f"{group.rules[rule]:,}", Text(bar, colour)]
             table.add_row(*cells)
     return table

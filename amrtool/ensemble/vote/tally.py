@@ -15,7 +15,7 @@ WIKI = ":wiki"
 
 
 class Part:
-    """A concept, the root mark, an attribute or an edge, spelt as its first voter spells it."""
+    """A concept, the root mark, an attribute or an edge, spelt as the first system spells it."""
 
     # These concern edges and attributes.
     branch: Edge  # as written, between union nodes

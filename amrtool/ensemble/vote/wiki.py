@@ -4,7 +4,7 @@ from amrtool.ensemble.vote.tally import Part, Parts, Tally
 
 
 def links_for(tally: Tally, graph: Parts, threshold: float) -> Parts:
-    """Return the best link for each node that enough of its voters link, under a like name."""
+    """Return the best link for each node that enough systems link, under a like name."""
     options: dict[int, list[Part]] = {}
     for link in reversed(tally.each(tally.wiki)):
         options.setdefault(link.source, []).append(link)
@@ -17,7 +17,7 @@ def links_for(tally: Tally, graph: Parts, threshold: float) -> Parts:
 
 
 def _fits(tally: Tally, link: Part, graph: Parts) -> bool:
-    """Whether a voter of a link gave the entity a word of the name that it has here.
+    """Whether a system that gave a link gave the entity a word of the name that it has here.
 
     Where nobody named it, which is suspect, the link needs a majority.
     """

@@ -20,7 +20,7 @@ class Written(NamedTuple):
 
 
 def write(tally: Tally, parts: Parts, threshold: float) -> Written:
-    """Give a coherent graph its `:wiki` links, and lay it out as its voters did."""
+    """Give a coherent graph its `:wiki` links, and lay it out as the systems did."""
     parts |= links_for(tally, parts, threshold)
     chosen = tally.each(parts)
     edges = _in_reading_order([part for part in chosen if part.is_edge])
@@ -34,7 +34,7 @@ def write(tally: Tally, parts: Parts, threshold: float) -> Written:
 
 
 def _in_reading_order(edges: list[Part]) -> list[Part]:
-    """Keep the voters' order, but with each node's operands ascending."""
+    """Keep the systems' order, but with each node's operands ascending."""
     edges = sorted(edges, key=lambda part: part.position)
     operands: dict[int, list[tuple[int, int]]] = {}
     for place, part in enumerate(edges):

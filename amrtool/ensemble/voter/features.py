@@ -33,11 +33,11 @@ class Describer:
         self.sizes = {s: candidate.triples.nodes for s, candidate in pool.candidates.items()}
         self.systems = sorted(range(len(order)), key=order.__getitem__)
         self.most = max(self.sizes.values())
-        self.voters = {
+        self.supporters = {
             part: [system for system, own in self.ballots.items() if own & part.bit]
             for part in tally.parts
         }
-        self.shares = {part: len(own) / len(self.ballots) for part, own in self.voters.items()}
+        self.shares = {part: len(own) / len(self.ballots) for part, own in self.supporters.items()}
         self.totals: defaultdict[object, float] = defaultdict(float)
         self.rivals: defaultdict[object, list[float]] = defaultdict(list)
         self.concepts: dict[int, Part] = {}
@@ -84,12 +84,14 @@ class Describer:
         return Description(rows, self._keys())
 
     def _votes(self, part: Part) -> list[float]:
-        share, voters = self.shares[part], self.voters[part]
+        share, supporters = self.shares[part], self.supporters[part]
         row = [share, part.share]
         # A system with no candidate here is taken to go with the others.
-        row += (s in voters if s in self.ballots else share for s in self.systems)
-        row.append(max(map(self.agreements.__getitem__, voters)) - max(self.agreements.values()))
-        row.append(sum(map(self.sizes.__getitem__, voters)) / len(voters) / self.most)
+        row += (s in supporters if s in self.ballots else share for s in self.systems)
+        row.append(
+            max(map(self.agreements.__getitem__, supporters)) - max(self.agreements.values())
+        )
+        row.append(sum(map(self.sizes.__getitem__, supporters)) / len(supporters) / self.most)
         for group in self._groups(part):
             best, second, *_ = *self.rivals[group], 0
             row += self.totals[group] - share, second if best == share else best
@@ -145,7 +147,7 @@ class Describer:
         ]
 
     def _keys(self) -> list[list[str]]:
-        """A part is judged in the context that its best-supported voter gave it."""
+        """A part is judged in the context that its best-supported candidate gave it."""
         keys: dict[Triple, list[str]] = {}
         for candidate, _, nodes in self.placements:
             own = zip(

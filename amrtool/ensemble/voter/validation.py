@@ -85,7 +85,7 @@ class _Evaluator:
 def validate(
     held_out: Iterable[tuple[Group, list[float]]], sentences: int, merger: Merger, jobs: int | None
 ) -> Validation:
-    """The less data, the less weight the voter gets; and none, where the voter loses to the plain vote."""
+    """With less data the voter gets less weight, and none if it loses to the plain vote."""
     interpolation = round(sentences**2 / (sentences**2 + _EQUAL_SHARES_AT**2), 2)
     blends = [Blend(0, THRESHOLD), *(Blend(interpolation, threshold) for threshold in _THRESHOLDS)]
     trials = list(ordered_map(_Evaluator(merger, blends), held_out, jobs))

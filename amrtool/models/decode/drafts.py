@@ -40,7 +40,7 @@ class Drafter:
             length = 1
             while length < min(place, len(shape)) and own[place - length - 1] == shape[-length - 1]:
                 length += 1
-            return length, -abs(place - len(written)) * (length < 4)
+            return length, -abs(place - len(written)) if length < 4 else 0
 
         spots = self._after.get(shape[-1])
         if not spots:
