@@ -65,7 +65,9 @@ def main(folder):
 
     pair = "amrtool score --gold one.amr other.amr"
     header("Work", "amrtool", "Peer", "Its time", "Ratio")
-    compare("First use, which compiles the solver", f"XDG_CACHE_HOME=$PWD/cache {pair}", repeats=1)
+    large = "amrtool score --gold gold.amr preds1.amr"
+    compare("score, one file, empty cache", f"XDG_CACHE_HOME=$PWD/cache {large}", repeats=1)
+    timed(large, 1)
     u = timed("smatch.py -f preds1.amr gold.amr", 1)
     score = "amrtool score --gold gold.amr"
     compare("score, one file", f"{score} preds1.amr", "smatch.py, 1 U", u)
@@ -120,7 +122,8 @@ def main(folder):
         "format, 50,550 graphs", "amrtool format many.amr", "penman", timed("penman many.amr", 1)
     )
     empty = timed("python empty.py one.amr", 21)
-    compare("score, one pair", pair, "an empty typer command", empty, 21)
+    first_use = f"XDG_CACHE_HOME=$(mktemp -d -p .) {pair}"
+    compare("score, one pair, empty cache", first_use, "an empty typer command", empty, 21)
     compare("check, one graph", "amrtool check one.amr", "an empty typer command", empty, 21)
 
 

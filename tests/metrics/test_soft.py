@@ -11,7 +11,7 @@ from amrtool.corpus.syntax import parse
 from amrtool.metrics.soft.s2match import S2match
 from amrtool.metrics.soft.vectors import read_vectors
 from amrtool.metrics.soft.wwlk import Wwlk
-from amrtool.metrics.triples import overlay, triples_of
+from amrtool.metrics.triples import triples_of
 from tests.support import amrtool, data, random_graph, shuffled, write
 
 VECTORS = "cat 1 0 0\nkitten 0.8 0.6 0\nstone 0 0 1\nhit 0 1 0\npunch 0 0.6 0.8\n"
@@ -46,7 +46,8 @@ def test_s2match_equals_brute_force(vectors):
         given, wanted = triples_of(a, True), triples_of(b, True)
         credits, best = metric.similarities(a.concepts, b.concepts), 0
         for mapping in permutations(range(max(given.nodes, wanted.nodes)), given.nodes):
-            shared = overlay(given, wanted, mapping)[1] - set(wanted.items[: wanted.nodes])
+            mapped = {(mapping[a], label, mapping[b]) for a, label, b in given.items}
+            shared = mapped & set(wanted.items[wanted.nodes :])
             soft = sum(credits[n, m] for n, m in enumerate(mapping) if m < wanted.nodes)
             best = max(best, len(shared) + soft)
         assert metric(a, b)[0].matched == pytest.approx(best, abs=1e-3)
