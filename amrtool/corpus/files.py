@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from typing import Any
 
+from amrtool.corpus.answers import without_fences
 from amrtool.corpus.chunks import Chunk, chunks_of, records_in
 from amrtool.corpus.formats.detection import refuse_other_format, with_head
-from amrtool.corpus.prose import without_fences
 from amrtool.corpus.record import Record
 from amrtool.corpus.splitter import MAX_HELD
 from amrtool.errors import AmrToolError

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from amrtool.corpus.prose import GRAPH_START, after_sentence, is_chatter, is_prose
+from amrtool.corpus.answers import GRAPH_START, after_sentence, is_chatter, is_prose
 from amrtool.corpus.record import Record, position
 from amrtool.corpus.syntax import COMMENT, STRING, is_failure
 from amrtool.errors import AmrToolError

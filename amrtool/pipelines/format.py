@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from itertools import chain
 
 from amrtool.choices import InputFormat, OutputFormat, Strippable
+from amrtool.corpus.answers import without_fences
 from amrtool.corpus.chunks import chunks_of, records_in
 from amrtool.corpus.files import FileName, display_name, read_blocks
 from amrtool.corpus.formats.detection import detect, with_head, without_preamble
 from amrtool.corpus.formats.fields import FieldNames, json_rows, records_from, table_rows
 from amrtool.corpus.formats.formatter import Formatted, Formatter
 from amrtool.corpus.formats.umr import umr_records
-from amrtool.corpus.prose import without_fences
 from amrtool.corpus.record import Record
 from amrtool.errors import AmrToolError
 from amrtool.parallel import ordered_map

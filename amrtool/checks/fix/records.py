@@ -10,9 +10,9 @@ from amrtool.checks.fix.edits import DROP, Edit, edit_text
 from amrtool.checks.fix.repair import plan_round
 from amrtool.checks.fix.safe import straightened
 from amrtool.checks.fix.syntax import restore
+from amrtool.corpus.answers import intact_graph
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.layout import format_graph
-from amrtool.corpus.prose import intact_graph
 from amrtool.corpus.record import Record
 
 

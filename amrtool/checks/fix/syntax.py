@@ -3,9 +3,9 @@
 import re
 
 from amrtool.checks.rules.values import FIXED_VALUES, is_number, looks_like_variable
+from amrtool.corpus.answers import PLAUSIBLE_STRING, graph_in
 from amrtool.corpus.graph import Edge, Graph, Target
 from amrtool.corpus.layout import lay_out
-from amrtool.corpus.prose import PLAUSIBLE_STRING, graph_in
 from amrtool.corpus.syntax import (
     ALIGNMENT,
     MAX_DEPTH,

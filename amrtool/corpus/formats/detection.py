@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from amrtool.choices import InputFormat
-from amrtool.corpus.prose import GRAPH_START, without_fences
+from amrtool.corpus.answers import GRAPH_START, without_fences
 from amrtool.errors import AmrToolError
 
 _HEAD = 1 << 16

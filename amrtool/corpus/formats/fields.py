@@ -8,8 +8,8 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from amrtool.corpus.answers import GRAPH_START, graph_in, without_fences
 from amrtool.corpus.formats.detection import delimiter_of
-from amrtool.corpus.prose import GRAPH_START, graph_in, without_fences
 from amrtool.corpus.record import Record, read_fields
 from amrtool.corpus.splitter import split_records
 from amrtool.errors import AmrToolError
