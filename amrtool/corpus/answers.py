@@ -1,26 +1,81 @@
-"""The text that people and language models put around a graph."""
+"""Take the graph out of a language model's answer."""
 
 import re
-from collections.abc import Iterator
+from typing import NamedTuple
 
-from amrtool.corpus.syntax import STRING, GraphError, is_failure, parse
+from amrtool.corpus.syntax import STRING
 
-# A node with a variable, a pointer, or a role; or a node that has lost its first bracket.
+# A bracket and then a slash, a role, a node or a pointer; or a root that has lost its bracket.
 GRAPH_START = re.compile(
-    r"\(\s*+[^\s()/]++(?:\s++/|/\s|/[^\s()]++\s*+:\w|\s++:[A-Za-z])|\(\s*+<pointer:"
-    r"|^[ \t]*+[a-z]\w{0,3} / [^\s()]++\s++:\w",
+    r"\(\s*+(?:[^\s()/]++(?:\s++/|/\s|/[^\s()]++\s*+:\w)|<pointer:"
+    r"|(?:[^\s()]++\s++){1,3}(?::[A-Za-z]|\(\w+ /))"
+    r"|(?<!\S)[a-z]\w*+ / [^\s()]++\s++:\w|^[a-z][\w-]*+\s++:[\w-]++\s*+\(\w+ /",
     re.MULTILINE,
 )
-_FENCE = re.compile(r"(?m)^[ \t]*(?:```+|~~~+)[\w-]*[ \t]*(?=$|\()|(?<=\))[ \t]*```+[ \t]*$")
-_APOLOGY = re.compile(r"(?i)\b(sorry|cannot|can.t|could ?n.t|unable|fail\w*|error|exception)\b")
-_ROLE = re.compile(r"(?<![^\s)]):[A-Za-z]")
-# The rest of a sentence: lines that run right up to the graph or to more metadata.
-_RUN_ON = re.compile(r"(?s)(?:(?!\n[ \t]*#).)*?[^:\s][ \t]*\n(?:[ \t]*#[^\n]*\n)*+[ \t]*(?=\()")
-_PIECE_OF_GRAPH = re.compile(r"^\s*+(?:\S++\s++){0,2}:[A-Za-z]|\s:\w[\w-]*+\s*+[(\"]")
 # After a stray quote, what looks like a string is the graph up to the next quote.
-PLAUSIBLE_STRING = rf'(?!"[^"\n]*?\s:[\w-]++\s++\(){STRING}'
-_END_TOKEN = re.compile(r"</AMR>|</s>|<eos>|<\|\w+\|>")
-_MARK = re.compile(rf"{PLAUSIBLE_STRING}|[()]|\n\s*+(?=[^\s:()/\"#;])")
+PLAUSIBLE_STRING = rf'(?!"[^"\n]*?\s:[\w-]++\s++\(){STRING}(?![^\s)~:])'
+REASONING_START = r"(?:<(?:think|thinking|reasoning|thought)>|\[THINK\])"
+REASONING_END = r"(?:</(?:think|thinking|reasoning|thought)>|\[/THINK\]|<\|channel\|>final)"
+_REASONING = re.compile(rf"(?s)({STRING})|{REASONING_START}.*?(?:{REASONING_END}|\Z)")
+_UNOPENED_REASONING = re.compile(rf"(?s)\A(?>{STRING}|.)*?{REASONING_END}")  # the prompt opened it
+_END_TOKEN = re.compile(rf"{STRING}|(</AMR>|</s>|<eos>|<end_of_turn>|<[|｜][^\s<>]+[|｜]>)")
+_FENCE = re.compile(r"(?m)^[ \t]*(?:```+|~~~+)[\w-]*[ \t]*(?=$|\()|(?<=\))[ \t]*```+[ \t]*$")
+_PIECE_OF_GRAPH = re.compile(r"^\s*+(?:\S++\s++){0,2}:[A-Za-z]|\s:\w[\w-]*+\s*+[(\"]")
+_MARK = re.compile(rf"{PLAUSIBLE_STRING}|[()]|\n[ \t]*+\n(?=\()|\n(?=([^\s:()/\"#;].{{0,200}}))")
+_GOES_ON = re.compile(r"\s*(\)|:[A-Za-z])")
+# What may share a line with a graph that stands alone: a label, a tag, or punctuation.
+_LABEL = re.compile(r"(?!\s*(?:[-*•]|\d+\.)\s)(?:.*[:>])?\W*")
+_PUNCTUATION = re.compile(r"(?m)(?:</\w+>|[^\w\n])*+$")
+
+
+class Answer(NamedTuple):
+    """`graph` may be broken, and is empty if there is none. `metadata` is the `# ::` lines."""
+
+    graph: str
+    metadata: str
+    left_out: list[str]
+
+
+def extract(text: str) -> Answer:
+    """Take the last graph that stands on lines of its own, or else the longest."""
+    text = _final_part(without_fences(re.sub(r"\r\n?", "\n", text)))
+    metadata = re.findall(r"(?m)^[ \t]*#+[ \t]*::.*\n", text)
+    text = re.sub(r"(?m)^[ \t]*#+[ \t]*::.*\n", "", text)
+    graphs, alone, end = [], [], 0
+    while found := GRAPH_START.search(text, end):
+        start, end = found.start(), _end_of_graph(text, found.start())
+        graphs.append(text[start:end].strip())
+        if _PUNCTUATION.match(text, end):
+            if _LABEL.fullmatch(text, text.rfind("\n", 0, start) + 1, start):
+                alone.append(graphs[-1])
+    graph = alone[-1] if alone else max(reversed(graphs), key=len, default="")
+    return Answer(graph, "".join(metadata), [other for other in graphs if other not in graph])
+
+
+def _final_part(text: str) -> str:
+    """Drop the reasoning, and all from the first end token after a graph."""
+    text = _REASONING.sub(lambda found: found[1] or "\n", text)
+    if re.search(REASONING_END, text):
+        text = _UNOPENED_REASONING.sub("", text)
+    first = GRAPH_START.search(text)
+    tokens = _END_TOKEN.finditer(text, first.start() if first else 0)
+    return text[: next((token.start() for token in tokens if token[1]), None)]
+
+
+def _end_of_graph(text: str, start: int) -> int:
+    """A graph ends at its last bracket, unless roles or brackets follow, which show that it was
+    closed too early. One that is never closed ends at prose, or at the next graph."""
+    depth = 0 if text[start] == "(" else 1
+    for mark in _MARK.finditer(text, start):
+        if mark[0] == "(":
+            depth += 1
+        elif mark[0] == ")":
+            depth -= 1
+            if depth <= 0 and not _GOES_ON.match(text, mark.end()):
+                return mark.end()
+        elif mark[0][0] == "\n" and (not mark[1] or is_prose(mark[1])):
+            return mark.start()
+    return len(text)
 
 
 def without_fences(text: str) -> str:
@@ -33,65 +88,3 @@ def is_prose(text: str) -> bool:
     before = text[: found.start()] if (found := GRAPH_START.search(text)) else text
     is_wordy = len(before.split(None, 1)) > 1 or before.rstrip("* ").endswith((":", ".", "!"))
     return is_wordy and not _PIECE_OF_GRAPH.search(before)
-
-
-def is_chatter(text: str) -> bool:
-    """Whether text only goes with a graph, and neither holds one nor stands for a failed one."""
-    if text[0] == "(" and "/" in text:
-        return False
-    is_apart = GRAPH_START.search(text) and text.rstrip().endswith(")")
-    return is_prose(text) and not (is_apart or _APOLOGY.search(text))
-
-
-def after_sentence(text: str, start: int) -> int:
-    """Return where a record's graph begins, if what stands at `start` is more of its `::snt`."""
-    if re.search(r"::(snt|tok)\s.*$", text[:start].rstrip()):
-        for found in _run_ons(text, start):
-            lines = re.sub(r"(?m)^[ \t]*#.*", "", text[start:found])
-            if not (GRAPH_START.search(lines) or _ROLE.search(lines) or is_failure(lines)):
-                if GRAPH_START.match(text, found):
-                    return found
-    return start
-
-
-def _run_ons(text: str, start: int) -> Iterator[int]:
-    for _ in range(20):  # a line of the sentence may begin with a bracket too
-        if not (found := _RUN_ON.match(text, start)):
-            return
-        yield (start := found.end())
-
-
-def graph_in(text: str) -> str:
-    """Return the largest graph in a text, whole or broken, up to any end token."""
-    stretches, at = [], 0
-    if (first := GRAPH_START.search(text)) and (end := _END_TOKEN.search(text, first.start())):
-        text = text[: end.start()]
-    while found := GRAPH_START.search(text, at):
-        at = _end_of_graph(text, found.start())
-        stretches.append(text[found.start() : at].strip())
-    return max(reversed(stretches), key=lambda own: len(_ROLE.findall(own)), default="")
-
-
-def _end_of_graph(text: str, start: int) -> int:
-    """A graph ends at a line of prose, or at its last bracket unless roles or
-    brackets follow, which show that it was closed too early."""
-    depth = 0 if text[start] == "(" else 1
-    for mark in _MARK.finditer(text, start):
-        if mark[0] == "(":
-            depth += 1
-        elif mark[0] == ")":
-            depth -= 1
-            if depth <= 0 and not re.compile(r"\s*(\)|:[A-Za-z])").match(text, mark.end()):
-                return mark.end()
-        elif mark[0][0] == "\n" and is_prose(text[mark.end() : mark.end() + 200].split("\n")[0]):
-            return mark.start()
-    return len(text)
-
-
-def intact_graph(text: str) -> str | None:
-    """Return the graph in a text if it can be read as it stands."""
-    try:
-        parse(graph := graph_in(text))
-    except GraphError:
-        return None
-    return graph

@@ -20,6 +20,13 @@ FileName = str | os.PathLike[str]
 Source = FileName | Iterable[Record]
 STDIN = "-"
 
+_UNREAD_FORMATS = {
+    "XML": rb"\s*<(\?xml|!DOCTYPE|amrset)",
+    "Parquet": rb"PAR1\x15",
+    "a workbook or a zip archive": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "MRP": rb'\{(?=.*"tops":)(?=.*"nodes":)(?!.*\(\w+ / )',
+}
+
 
 def display_name(path: FileName) -> str:
     return "<stdin>" if path == STDIN else os.fspath(path)
@@ -82,11 +89,22 @@ def read_blocks(path: FileName) -> Iterator[str]:
         yield from _decode(stream, name)
 
 
+def _refuse_by_signature(start: bytes, name: str) -> None:
+    for kind, signature in _UNREAD_FORMATS.items():
+        if re.match(signature, start):
+            raise AmrToolError(
+                f"{name}: this is {kind}, which amrtool does not read; "
+                "export the graphs as PENMAN, CSV or JSON Lines"
+            )
+
+
 def _decode(stream: Any, name: str) -> Iterator[str]:
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8")(), translate=True)
     line, held, more = 1, "", True
     while more:
         more = bool(data := stream.read1(1 << 18))
+        if line == 1 and not held:
+            _refuse_by_signature(data.removeprefix(codecs.BOM_UTF8), name)
         try:
             held += decoder.decode(data, final=not more)
         except UnicodeDecodeError as error:

@@ -87,7 +87,7 @@ class Record:
     _parsed: Graph | GraphError | None = field(default=None, init=False, compare=False)
 
     def __reduce__(self) -> tuple[type["Record"], tuple[str, int, str, int, int, int]]:
-        return Record, (self.text, self.start, self.file, self.number, self.line, self.column)
+        return type(self), (self.text, self.start, self.file, self.number, self.line, self.column)
 
     def __str__(self) -> str:
         """Return the text with the one blank line that other tools need after it."""

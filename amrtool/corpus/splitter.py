@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from amrtool.corpus.answers import GRAPH_START, after_sentence, is_chatter, is_prose
+from amrtool.corpus.answers import GRAPH_START, REASONING_END, REASONING_START, is_prose
 from amrtool.corpus.record import Record, position
 from amrtool.corpus.syntax import COMMENT, STRING, is_failure
 from amrtool.errors import AmrToolError
@@ -11,15 +11,22 @@ from amrtool.errors import AmrToolError
 # A record over the parser's limit keeps its text. Past this size it cannot even be held.
 MAX_HELD = 16 << 20
 
-# A piece is a comment line, or a line and those after it that plainly go on with it,
+_REASONING = rf"{REASONING_START}(?s:(?!{REASONING_START}).)*?{REASONING_END}"
+# A piece is a comment line, a model's reasoning, or a line and those that plainly go on with it,
 # together with the blank lines that follow.
 _PIECE = re.compile(
-    r"([^\S\n]*+)(?:(#.*+)|(\S.*+(?:\n[^\S\n]*+[:)].*+)*+))?+((?:[^\S\n]*+\n)*+)",
+    rf"([^\S\n]*+)(?:(#.*+)|({_REASONING}|\S.*+(?:\n[^\S\n]*+[:)].*+)*+))?+((?:[^\S\n]*+\n)*+)",
 )
 _OWN_KEY = re.compile(r"#++\s*+(?:::\S.*?\s)??::(id|snt|tok)(?!\S)")
 _STRING_OR_COMMENT = re.compile(f"{STRING}|{COMMENT}")
 # Such a piece can be taken whole. Any other is taken line by line.
 _PLAIN_GRAPH = re.compile(r"\([^\n#()/]*+/(?:[^#)]++|\)(?![ \t]*\())*+")
+# Text that ends like this goes with the graph after it.
+_INTRODUCTION = re.compile(rf"(?::\**|{REASONING_END})\s*$")
+# More of a sentence: lines without a role or a node, which run right up to the graph.
+_RUN_ON = re.compile(
+    r"(?:(?!.*(?:[\s(]:[A-Za-z]|\(\w+ /|:\**\s*\n))[ \t]*\S.*\n|#.*\n){1,20}+[ \t]*"
+)
 
 
 class _Draft:
@@ -52,17 +59,15 @@ class _Draft:
         if self.start is None or text[0] in ":)":
             return False
         if not self.parts[-1].endswith("\n"):  # on the same line
-            return self.depth <= 0
+            return self.depth <= 0 and not _INTRODUCTION.search(self.last_text)
         if self.depth > 0 and self.last_text.rsplit(None, 1)[-1].startswith(":"):
             # A role awaits its value, unless the graph was cut short there.
             return indent <= self.indent and (self.after_blank or not self.keys)
         if self.depth > 0 and indent > self.indent:
             return False
-        if not self.opened and (self.keys or is_chatter(self.last_text)):
+        if not self.opened and (self.keys or _INTRODUCTION.search(self.last_text)):
             return False
-        if is_chatter(text):  # it goes with the graph that it introduces, or else follows
-            return not self.keys and text.rstrip("* ").endswith(":")
-        return self.after_blank or not self.keys or text[0] == "("
+        return not self.keys or text[0] == "(" or (self.after_blank and not is_prose(text))
 
 
 def split_records(
@@ -77,7 +82,7 @@ def split_records(
         text = "".join(draft.parts[:cut])
         start = len(text) if draft.start is None else draft.start
         if draft.has_prose:
-            start = after_sentence(text, start)
+            start = _after_sentence(text, start)
         record = Record(text, start, file, number, line, column)
         number += 1
         line, column = position(text, len(text), line, column)
@@ -104,10 +109,10 @@ def split_records(
             if draft.start is None:
                 draft.start, draft.indent = draft.size + len(indent), len(indent)
             bare = _STRING_OR_COMMENT.sub("_", text) if '"' in text or "#" in text else text
-            if draft.opened or (text[0] == "(" and "/" in text) or not is_prose(text):
+            if draft.opened or (text[0] == "(" and "/" in text) or not _is_words(text):
                 draft.depth += bare.count("(") - bare.count(")")
                 draft.opened = draft.opened or text[0] == "(" or is_failure(text)
-            elif GRAPH_START.search(text) and not is_chatter(text):
+            elif GRAPH_START.search(text) and text.rstrip().endswith(")"):
                 draft.opened = True
             draft.has_prose = draft.has_prose or not draft.opened
             draft.last_text, draft.loose = text, None
@@ -121,11 +126,23 @@ def split_records(
         yield finish(None)
 
 
+def _is_words(text: str) -> bool:
+    return is_prose(text) or _INTRODUCTION.search(text) is not None
+
+
+def _after_sentence(text: str, start: int) -> int:
+    """Return where a record's graph begins, if what stands at `start` is more of its `::snt`."""
+    found = re.search(r"::(snt|tok)\s.*$", text[:start].rstrip()) and _RUN_ON.match(text, start)
+    if found and GRAPH_START.match(text, found.end()) and not is_failure(found[0]):
+        return found.end()
+    return start
+
+
 def _pieces(source: str) -> Iterator[tuple[str, str, str, str]]:
     """Yield (indent, comment, text, line ends), separating what `cat` ran together on one line."""
     for piece in _PIECE.findall(source):
         indent, comment, text, blanks = piece
-        if text and not _PLAIN_GRAPH.fullmatch(text):
+        if text and not (_PLAIN_GRAPH.fullmatch(text) or re.match(_REASONING, text)):
             *lines, last = f"{indent}{text}".split("\n")
             for line, end in (*((line, "\n") for line in lines), (last, blanks)):
                 own = line.lstrip()

@@ -10,9 +10,10 @@ from amrtool.choices import InputFormat, OutputFormat, Strippable
 from amrtool.corpus.answers import without_fences
 from amrtool.corpus.chunks import chunks_of, records_in
 from amrtool.corpus.files import FileName, display_name, read_blocks
-from amrtool.corpus.formats.detection import detect, with_head, without_preamble
-from amrtool.corpus.formats.fields import FieldNames, json_rows, records_from, table_rows
+from amrtool.corpus.formats.detection import delimiter_of, detect, with_head, without_preamble
+from amrtool.corpus.formats.fields import FieldNames, records_from
 from amrtool.corpus.formats.formatter import Formatted, Formatter
+from amrtool.corpus.formats.rows import json_rows, table_rows
 from amrtool.corpus.formats.umr import umr_records
 from amrtool.corpus.record import Record
 from amrtool.errors import AmrToolError
@@ -45,7 +46,7 @@ def run(paths: Sequence[FileName], options: FormatOptions) -> Iterator[Formatted
     formatter = Formatter(
         options.to, options.indent, options.strip, options.rename_variables, options.keys
     )
-    records = (record for path in paths for record in _read(path, options))
+    records = (record for path in paths for record in _read(path, options, len(paths) > 1))
     return ordered_map(formatter, records, options.jobs)
 
 
@@ -58,18 +59,22 @@ def reads_penman(path: str | None, source: InputFormat | None) -> bool:
     return False
 
 
-def _read(path: FileName, options: FormatOptions) -> Iterator[Record]:
+def _read(path: FileName, options: FormatOptions, is_one_of_many: bool) -> Iterator[Record]:
     name, record = display_name(path), None
     head, blocks = with_head(read_blocks(path))
     source = options.source or detect(head)
     if source == "penman":
         records = records_in(chunks_of(map(without_fences, blocks), name))
     elif source == "umr":
-        records = umr_records(blocks, name)
+        stem = os.path.splitext(os.path.basename(name).removesuffix(".gz"))[0]
+        records = umr_records(blocks, name, f"{stem}." if is_one_of_many else "")  # ids restart
     else:
         head = without_preamble(next(blocks))
         blocks = chain([head], map(without_fences, blocks))
-        rows = (json_rows if source == "jsonl" else table_rows)(head, blocks, name)
+        if source == "jsonl":
+            rows = json_rows(head, blocks, name, options.keys.graph)
+        else:
+            rows = table_rows(blocks, delimiter_of(head) or ",", name)
         records = records_from(rows, options.keys, name)
     for record in records:
         yield record

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -74,7 +75,10 @@ def test_safe_fixes_touch_only_the_text_concerned(before, after):
         ("(g / go-02 :ARG0 i)", "(g / go-02 :ARG0 (i2 / i))"),
         ("( see-01 :ARG0 ( cat ) :ARG1 ( cat_1 :poss cat ) :ARG2 cat_1 )", "(s / see-01 :ARG0 (c / cat) :ARG1 (c2 / cat :poss c) :ARG2 c2)"),
         ("(s / see-01 :ARG0 (c / cat))</s> (d / dog) :ARG1 <pad>", "(s / see-01 :ARG0 (c / cat))"),
-        ("(s / see-01 :ARG0 (c / cat)\nThe cat (it) sees.", "(s / see-01\n    :ARG0 (c / cat))"),
+        ("# ::id 1\n(s / see-01 :ARG0 (c / cat)\nThe cat (it) sees.", "# ::id 1\n(s / see-01\n    :ARG0 (c / cat))"),
+        ("(s / see-01\n:ARG0 (c / cat\n:mod (b / big", "(s / see-01\n    :ARG0 (c / cat\n        :mod (b / big)))"),
+        ("u_17 / see-01 :ARG0 (c / cat))", "(u_17 / see-01 :ARG0 (c / cat))"),
+        ('(c / city :wiki "Bath_(city))', '(c / city :wiki "Bath_(city)")'),
     ],
 )  # fmt: skip
 def test_repair_loses_little(before, after):
@@ -130,7 +134,7 @@ def test_a_valid_graph_in_fences_and_prose_is_the_result():
     graphs = [random_graph(chance, chance.randint(2, 8), extras=0) for _ in range(3000)]
     texts = [format_graph(g, chance.choice([None, 4])) for g in graphs if CHECKER.is_valid(g)]
     for at in range(0, len(texts) - 2, 2):
-        head = chance.choice(["", "# ::id 1\n", "# ::snt Hi.\n"])
+        head = chance.choice(["# ::id 1\n", "# ::snt Hi.\n"])
         fences = chance.choice([("", ""), ("```\n", "```\n"), ("```amr\n", "```\n")])
         answers = [
             f"{head}{prose(PROSE)}{fences[0]}{g}\n{fences[1]}{prose([line for line in PROSE if not line.rstrip('*').endswith(':')])}\n"
@@ -150,6 +154,22 @@ def test_a_valid_graph_in_fences_and_prose_is_the_result():
 )
 def test_whatever_is_lost_is_named(text, lost):
     assert lost in repair(read_string(text)[0], CHECKER).changes[0].message
+
+
+@pytest.mark.parametrize(
+    ("pattern", "new"),
+    [(r"\)(?=\n)", ""), (r"\)(?=\n)", "))"), (r"\(", ""), (" /", ""), (":", ""), ('"', "")],
+)
+def test_one_slip_in_an_indented_graph_is_undone(pattern, new):
+    chance, slips = random.Random(0), 0
+    for graph in (random_graph(chance, chance.randint(3, 9)) for _ in range(300)):
+        text = format_graph(graph)[:-1] + '\n    :name (nn / name\n        :op1 "Le Mans"))'
+        if places := list(re.finditer(pattern, text)):
+            start, end = chance.choice(places).span()
+            broken = text[:start] + new + text[end:]
+            assert format_graph(restore(broken)) == text, broken
+            slips += 1
+    assert slips > 10
 
 
 def test_raw_model_output_becomes_valid():

@@ -10,7 +10,7 @@ from amrtool.checks.fix.edits import DROP, Edit, edit_text
 from amrtool.checks.fix.repair import plan_round
 from amrtool.checks.fix.safe import straightened
 from amrtool.checks.fix.syntax import restore
-from amrtool.corpus.answers import intact_graph
+from amrtool.corpus.answers import extract
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.record import Record
@@ -40,12 +40,13 @@ def restore_syntax(record: Record, may_guess: bool) -> Fixed:
         return Fixed(record, [])
     text = record.graph_text
     straight = straightened(text).strip()
-    graph = None if error.rule == "limit" else intact_graph(straight)
-    if graph == straight:
+    graph = "" if error.rule == "limit" else extract(straight).graph
+    is_intact = not Record(graph, 0).error
+    if is_intact and graph == straight:
         done = "straightened the quotes"
     elif not may_guess or error.rule == "limit":
         return Fixed(record, [])
-    elif graph:
+    elif is_intact:
         done = f"kept the graph{_losses(text, graph)}"
     elif restored := restore(straight):
         graph = format_graph(restored, 4 if "\n" in straight else None)

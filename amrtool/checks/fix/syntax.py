@@ -2,51 +2,16 @@
 
 import re
 
+from amrtool.checks.fix.tokens import is_word, tokens_of
 from amrtool.checks.rules.values import FIXED_VALUES, is_number, looks_like_variable
-from amrtool.corpus.answers import PLAUSIBLE_STRING, graph_in
+from amrtool.corpus.answers import extract
 from amrtool.corpus.graph import Edge, Graph, Target
 from amrtool.corpus.layout import lay_out
-from amrtool.corpus.syntax import (
-    ALIGNMENT,
-    MAX_DEPTH,
-    MAX_NODES,
-    STRING,
-    SYMBOL,
-    without_comments,
-)
+from amrtool.corpus.syntax import MAX_DEPTH, MAX_NODES, SYMBOL
 
-# Beyond PENMAN's tokens: a value such as 1/2, 10:30 or a URL, and a string that is never closed.
-_UNQUOTED = r'(?<=\s)(?:\w++:/|[^\s"()/:]++)(?:/[^\s"()/:]+|:\d+)+(?=[\s)])'
-_TOKEN = rf'({_UNQUOTED}|{PLAUSIBLE_STRING}|:{SYMBOL}|{SYMBOL}){ALIGNMENT}|[()/]|"[^\s"()\\]+'
-_CONCEPT = rf'{STRING}|(?<=\s/\s)([^\s"()]+)'
-
-
-def _is_word(token: str) -> bool:
-    return token[:1] not in "()/:"
-
-
-def _tidied(found: re.Match[str]) -> str:
-    """Undo doubled quotes, and drop comments in other languages' styles."""
-    if found[1]:
-        return f'"{found[1]}"'
-    is_graph = found[0].count("(") != found[0].count(")") or re.search(r" :[A-Za-z]", found[0])
-    return found[0] if found[2] or is_graph else ""
-
-
-def _tokens(text: str) -> list[str]:
-    text = re.sub(r"<pointer:(\d+)>", r"z\1", re.sub(r"</?(AMR|s|pad)>", " ", text))
-    text = re.sub(rf'""([^"\n]+)""(?=[\s)])|({STRING})|(?<=[\s)])(?:;|//).*', _tidied, text)
-    text = re.sub(
-        _CONCEPT, lambda found: found[1].replace("/", "-") if found[1] else found[0], text
-    )
-    text = re.sub(r"<lit> ?| ?</lit>", '"', text)
-    tokens = [found[1] or found[0] for found in re.finditer(_TOKEN, without_comments(text, 0))]
-    return [
-        token
-        if not _is_word(token) or re.fullmatch(f"{STRING}|{SYMBOL}", token)
-        else '"' + token.lstrip('"') + '"'
-        for token in tokens
-    ]
+_VARIABLE = re.compile(r"[a-z]{1,2}|[a-z]\w{0,2}?\d\w*")  # such as i, ii, xv0 or s1a2
+# A role with brackets of its own, as in Chinese AMR's `:arg0() (x1 / cat)`.
+_OTHER_NOTATION = re.compile(r":[\w-]+\((?:\)|[^\s()]*\)\s*\()")
 
 
 def _joined(words: list[str], glue: str) -> str:
@@ -124,18 +89,17 @@ class _Builder:
 
 
 def restore(text: str) -> Graph | None:
-    """Return the graph that `text` most plausibly means, or None if it holds no node."""
+    """Return the graph that `text` most plausibly means, or None if that is not clear."""
     is_lone_node = re.fullmatch(r"\(\s*[^\s()]+\s*\)?", text.strip())
-    text = text if is_lone_node else graph_in(text)
-    tokens, built = [*_tokens(text), ")"], _Builder()
-    at = tokens.index("(") if "(" in tokens else len(tokens)
-    if tokens[1:2] == ["/"]:  # only the first bracket is lost
-        at = 0
+    text = text if is_lone_node else extract(text).graph
+    if _OTHER_NOTATION.search(text):
+        return None
+    tokens, built, at = [*tokens_of(text), ")"], _Builder(), 0
 
     def words() -> list[str]:
         nonlocal at
         start = at
-        while _is_word(tokens[at]):
+        while is_word(tokens[at]):
             at += 1
         return tokens[start:at]
 
@@ -150,12 +114,12 @@ def restore(text: str) -> Graph | None:
             continue
         at += token == "("
         head = words()
-        if tokens[at] == "/" and (token == "(" or built.is_variable(head[-1])):
+        if tokens[at] == "/" and token == "(":
             at += 1
             built.open("".join(head), _joined(words(), "-"), tokens[at] == ")")
         elif token != "(":
             built.value(head)
-        elif head and built.is_variable(head[0]):
+        elif head and (built.is_variable(head[0]) or (head[1:] and _VARIABLE.fullmatch(head[0]))):
             built.open(head[0], _joined(head[1:], "-"), tokens[at] == ")")
         else:
             built.open("", _joined(head, "-"), tokens[at] == ")")

@@ -37,6 +37,11 @@ def _is_malformed(role: str) -> bool:
     return misnumbered or is_inverse(role)
 
 
+def is_known(role: str) -> bool:
+    """Whether a role, or the role that it inverts, is in the guidelines."""
+    return any(own in _GUIDELINE_ROLES or family(own) for own in (role, role.removesuffix("-of")))
+
+
 def _is_unknown(role: str) -> bool:
     known = role in _GUIDELINE_ROLES or role in _LEGACY_ROLES or family(role)
     return not (known or role.startswith((":prep-", ":conj-")) or _is_malformed(role))

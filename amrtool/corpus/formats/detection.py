@@ -3,15 +3,18 @@
 import re
 import shlex
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 
 from amrtool.choices import InputFormat
 from amrtool.corpus.answers import GRAPH_START, without_fences
+from amrtool.corpus.formats.rows import cells_of, lines_of
 from amrtool.errors import AmrToolError
 
 _HEAD = 1 << 16
 _PLAINLY_PENMAN = re.compile(r"\s*+(?:#+[ \t]*::(?:id|snt|tok)[ \t]|\(.*\n\s*\S)")
-_PREAMBLE = re.compile(r"\A(?:[ \t]*+(?:(?:#(?![ \t]*::)|//).*)?\n)*+")
+_PREAMBLE = re.compile(r"\A(?:[ \t]*+(?:(?:#(?![ \t]*::|.*\t|\w*[,;])|//).*)?\n)*+")
+_UMR_SECTION = re.compile(r"(?mi)^#+ *(alignment:|document level|meta-info|:: *snt\d)")
 _NAMES = {"jsonl": "JSON", "csv": "a table", "umr": "UMR"}
 
 
@@ -31,35 +34,38 @@ def without_preamble(head: str) -> str:
 
 
 def detect(head: str) -> InputFormat:
-    if re.search(r"(?mi)^#+ *sentence level graph", head):
+    if re.search(r"(?mi)^#+ *sentence level graph", head) and _UMR_SECTION.search(head):
         return "umr"
     head = without_preamble(head)
     if re.match(r'\s*(\[\s*)?\{\s*"', head):
         return "jsonl"
-    is_penman = re.match(r"\s*([#(]|$)", head)
+    is_penman = re.match(r"\s*(#+[ \t]*::|\(|$)", head)
     return "csv" if not is_penman and delimiter_of(head) else "penman"
 
 
 def delimiter_of(head: str) -> str | None:
     """Return what parts the cells, if the text is a table with graphs in it."""
-    import csv
-
-    csv.field_size_limit(1 << 24)
-    lines = head.splitlines(keepends=True)
     for delimiter in "\t,;":
-        try:
-            rows = list(islice(filter(any, csv.reader(lines, delimiter=delimiter)), 20))
-        except csv.Error:
-            continue
-        holding = [row for row in rows if any(map(GRAPH_START.search, row))]
-        widths = {len(row) for row in holding}
-        cells = [cell for row in holding for cell in row if GRAPH_START.search(cell)]
-        if len(widths) == 1 and widths != {1} and any(map(_is_balanced, cells)):
-            is_bare = all(any(cell.lstrip().startswith("(") for cell in row) for row in holding)
-            has_header = len(rows[rows.index(holding[0]) - 1]) in widths and len(rows) > 1
-            if has_header or (is_bare and len(holding) == len(rows)):
-                return delimiter
+        rows: list[list[str]] = []
+        with suppress(AmrToolError):  # the rows before a bad one still show the format
+            for _, cells in islice(cells_of(lines_of([head]), delimiter, ""), 20):
+                rows.append(cells)
+        if _is_table(rows):
+            return delimiter
     return "," if re.match(r'(\w+\n)?"\(', head) else None
+
+
+def _is_table(rows: list[list[str]]) -> bool:
+    """Graphs stand in cells, in rows that are as wide as a header or as each other."""
+    holding = [row for row in rows if any(map(GRAPH_START.search, row))]
+    widths = {len(row) for row in holding}
+    cells = [cell for row in holding for cell in row if GRAPH_START.search(cell)]
+    if 1 in widths or not any(map(_is_balanced, cells)):
+        return False
+    above = len(rows[rows.index(holding[0]) - 1])
+    if all(any(cell.lstrip().startswith("(") for cell in row[1:]) for row in holding):
+        return above >= max(widths) or len(holding) == len(rows)
+    return widths == {above} and len(rows) > 1
 
 
 def _is_balanced(cell: str) -> bool:

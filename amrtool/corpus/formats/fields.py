@@ -1,25 +1,31 @@
-"""Rows of named fields, from JSON Lines or CSV, as records."""
+"""Rows of named fields as records: one for each of a row's samples."""
 
-import csv
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from amrtool.corpus.answers import GRAPH_START, graph_in, without_fences
-from amrtool.corpus.formats.detection import delimiter_of
+from amrtool.corpus.answers import GRAPH_START, extract, without_fences
+from amrtool.corpus.formats.rows import EARLIER, PEEK, Row
 from amrtool.corpus.record import Record, read_fields
 from amrtool.corpus.splitter import split_records
 from amrtool.errors import AmrToolError
+from amrtool.notes import record_log
 
 COMMENTS = "comments"  # the field for the lines that are no `::key value`
-SENTENCE_KEYS = ("snt", "sentence", "sent", "text")
-_FLAGS = ("preferred",)  # columns in which an empty cell means something
-_PEEK = 50  # rows that show which field holds the graphs
-
-Row = tuple[int, dict[str, Any]]  # its line, and its fields
+SENTENCE_KEYS = ("snt", "sentence", "sent", "text", "utt", "utterance")
+ID_KEYS = ("custom_id", "id", "request_id")
+_INDEX = re.compile(r"(?<=\.)\d+(?=\.|$)")
+# Where vLLM and OpenAI put their samples, and the fields that they wrap them in.
+_API_SAMPLES = re.compile(r"(?:^|\.)(?:outputs|choices)\.\*\.(?:text|message\.content)$")
+_API_FIELDS = frozenset(
+    "id request_id response object created usage system_fingerprint service_tier index message "
+    "finish_reason stop_reason logprobs token_ids prompt_token_ids prompt_logprobs finished "
+    "metrics lora_request num_cached_tokens".split()
+)
 
 
 class FieldNames(NamedTuple):
@@ -30,131 +36,136 @@ class FieldNames(NamedTuple):
     id: str | None = None
 
 
-def lines_of(blocks: Iterable[str]) -> Iterator[str]:
-    for block in filter(None, blocks):
-        yield from (line + "\n" for line in block.removesuffix("\n").split("\n"))
+class _RowRecord(Record):
+    """Its text is not the file's, so every place in it is reported at its row."""
 
+    __slots__ = ()
 
-def json_rows(head: str, blocks: Iterable[str], name: str) -> Iterator[Row]:
-    """A JSON array is read too, but whole."""
-    is_array = head.lstrip().startswith("[")
-    for number, text in enumerate(["".join(blocks)] if is_array else lines_of(blocks), start=1):
-        try:
-            found = json.loads(text.rstrip()) if text.strip() else []
-        except (json.JSONDecodeError, RecursionError) as error:
-            line, column = getattr(error, "lineno", 1), getattr(error, "colno", 1)
-            cause = getattr(error, "msg", "nested too deep")
-            raise AmrToolError(f"{name}:{number + line - 1}:{column}: not JSON: {cause}") from None
-        for fields in found if isinstance(found, list) else [found]:
-            if not isinstance(fields, dict):
-                raise AmrToolError(f"{name}:{number}:1: this is no JSON object")
-            yield number, dict(_flattened(fields))
-
-
-def _flattened(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Name what is nested by its path, and a chat's messages by their roles."""
-    for key, value in fields.items():
-        if value and isinstance(value, list) and all(isinstance(item, dict) for item in value):
-            is_chat = all("role" in item and "content" in item for item in value)
-            pairs = ((m["role"], m["content"]) for m in value) if is_chat else enumerate(value)
-            value = dict(pairs)
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value
-
-
-def table_rows(head: str, blocks: Iterable[str], name: str) -> Iterator[Row]:
-    """The header is the first full row. Without one, columns are named by number, from 1."""
-    reader = csv.reader(lines_of(blocks), delimiter=delimiter_of(head) or ",", strict=True)
-
-    def numbered() -> Iterator[tuple[int, list[str]]]:
-        line = 1
-        try:
-            for cells in reader:
-                if any(cell.strip() for cell in cells):
-                    yield line, cells
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise AmrToolError(f"{name}:{line}:1: this row is not CSV: {error}") from None
-
-    rows = numbered()
-    first = list(islice(rows, _PEEK))
-    holding = (at for at, (_, cells) in enumerate(first) if any(map(GRAPH_START.search, cells)))
-    above = first[: next(holding, len(first))]
-    width = max((sum(map(bool, cells)) for _, cells in first), default=0)
-    start = next((at + 1 for at, (_, c) in enumerate(above) if sum(map(bool, c)) > width / 2), 0)
-    titles = [title.strip() for title in first[start - 1][1]] if start else []
-    for line, cells in chain(first[start:], rows):
-        if titles and any(cells[len(titles) :]):
-            raise AmrToolError(f"{name}:{line}:1: this row has more cells than the header")
-        names = (title or str(at + 1) for at, title in enumerate(titles or [""] * len(cells)))
-        row = zip(names, cells, strict=False)
-        yield line, {key: cell if cell or key in _FLAGS else None for key, cell in row}
+    def position(self, offset: int) -> tuple[int, int]:
+        return self.line, 1
 
 
 def records_from(rows: Iterator[Row], keys: FieldNames, name: str) -> Iterator[Record]:
-    first = list(islice(rows, _PEEK))
-    names = list(dict.fromkeys(key for _, fields in first for key in fields))
-    for option, key in keys._asdict().items():
-        if key and first and key not in names:
-            raise AmrToolError(f"{name}: --{option}-key {key}: the fields are {', '.join(names)}")
+    first = list(islice(rows, PEEK))
     if not first:
         return
-    lowered = {key.lower(): key for key in names}
-    graph = keys.graph or _graph_key(first, name)
-    known = (lowered[key] for key in SENTENCE_KEYS if lowered.get(key, graph) != graph)
-    keys = FieldNames(graph, keys.sentence or next(known, None), keys.id or lowered.get("id"))
-    for number, (line, fields) in enumerate(chain(first, rows), start=1):
-        yield replace(_record(fields, keys), file=name, number=number, line=line)
+    keys, number = _complete(keys, first, name), 0
+    for row_number, (line, fields) in enumerate(chain(first, rows), start=1):
+        for answer, others, is_one_of_many in _samples(fields, keys):
+            place = f"{name}:{line}:1"
+            record = _record(answer, others, keys, row_number if is_one_of_many else None, place)
+            number += 1
+            yield replace(record, file=name, number=number, line=line)
 
 
-def _graph_key(rows: list[Row], name: str) -> str:
-    fields = (field for _, row in rows for field in row.items())
-    holding = list(
-        dict.fromkeys(k for k, v in fields if isinstance(v, str) and GRAPH_START.search(v))
-    )
+def _complete(keys: FieldNames, rows: list[Row], file: str) -> FieldNames:
+    """Check the names that were given, and detect the others."""
+    names = list(dict.fromkeys(key for _, fields in rows for key in fields))
+    for option, key in keys._asdict().items():
+        if key and not any(map(_pattern(key).fullmatch, names)):
+            raise AmrToolError(f"{file}: --{option}-key {key}: the fields are {', '.join(names)}")
+    graph = keys.graph or _graph_key(rows, file)
+    lowered = {name.lower(): name for name in names if name != graph}
+
+    def first_of(usual: tuple[str, ...]) -> str | None:
+        return next((lowered[key] for key in usual if key in lowered), None)
+
+    return FieldNames(graph, keys.sentence or first_of(SENTENCE_KEYS), keys.id or first_of(ID_KEYS))
+
+
+def _graph_key(rows: list[Row], file: str) -> str:
+    fields = [(_INDEX.sub("*", key), value) for _, row in rows for key, value in row.items()]
+    holding = [key for key, _ in fields if _API_SAMPLES.search(key)] or [
+        key
+        for key, value in fields
+        if key != COMMENTS and not key.endswith(EARLIER)
+        if any(GRAPH_START.search(_as_text(item)) for item in _as_list(value))
+    ]
+    holding = list(dict.fromkeys(holding))
     if len(holding) != 1:
         cause = f"the fields {', '.join(holding)} all hold" if holding else "no field holds"
-        raise AmrToolError(f"{name}: {cause} graphs; name one with --graph-key")
+        raise AmrToolError(f"{file}: {cause} graphs; name one with --graph-key")
     return holding[0]
 
 
-def _record(fields: dict[str, Any], keys: FieldNames) -> Record:
+@lru_cache
+def _pattern(key: str) -> re.Pattern[str]:
+    """`*` stands for any text but a dot. `samples.*` is also the list `samples` itself."""
+    pattern = re.escape(key).replace(r"\*", "[^.]*")
+    return re.compile(f"{pattern}|{re.escape(key.removesuffix('.*'))}")
+
+
+def _samples(
+    fields: dict[str, Any], keys: FieldNames
+) -> Iterator[tuple[str, dict[str, Any], bool]]:
+    """Yield each answer, the fields that go with it, and whether a row may have several."""
+    key = keys.graph or ""
+    names = list(filter(_pattern(key).fullmatch, fields))
+    # The fields beside `outputs.0.text`, such as `outputs.0.score`, belong to that sample alone.
+    parents = {name: name[: found.end() + 1] for name in names if (found := _INDEX.search(name))}
+    owners, is_api = tuple(parents.values()) if "*" in key else (), _API_SAMPLES.search(key)
+    others = {
+        name: value
+        for name, value in fields.items()
+        if name in keys[1:] or not (is_api and _API_FIELDS.intersection(name.split(".")))
+        if name not in names
+    }
+    shared = {name: value for name, value in others.items() if not name.startswith(owners)}
+    for name in names or [key]:
+        parent, answers = parents.get(name) if owners else None, fields.get(name)
+        own = {
+            k.removeprefix(parent): v for k, v in others.items() if parent and k.startswith(parent)
+        }
+        for answer in _as_list(answers) or [None]:
+            yield _as_text(answer), own | shared, "*" in key or isinstance(answers, list)
+
+
+def _record(
+    text: str, fields: dict[str, Any], keys: FieldNames, default_id: int | None, place: str
+) -> Record:
     """Whatever the fields hold, they make one record, and forge no metadata."""
-    answer = _as_text(fields.get(keys.graph or ""))
-    graph = _one_graph(answer)
+    graph, inner = _graph_and_metadata(text, place)
     named = {"id": fields.get(keys.id or ""), "snt": fields.get(keys.sentence or "")}
-    others = {key: value for key, value in fields.items() if key not in keys}
+    for key, value in named.items():
+        if value is None or inner.get(key) == _as_text(value):
+            named[key] = inner.pop(key, default_id if key == "id" else None)
+    others = inner | {key: value for key, value in fields.items() if key not in keys}
     notes = others.pop(COMMENTS) if isinstance(others.get(COMMENTS), list) else []
-    if graph is None and answer.strip() not in ("", "None"):
-        others["answer"] = answer
+    if graph is None and text.strip() not in ("", "None"):
+        others["answer"] = text
     notes = [_on_one_line(str(note)) for note in notes]
     notes = [note if note.startswith("#") else f"# {note}" for note in notes]
     lines = [note for note in notes if not read_fields(note)]
     others = {f"other-{k}" if named.get(k) is not None else k: v for k, v in others.items()}
     for key, value in [*named.items(), *others.items()]:
-        text = _on_one_line(_as_text(value))
+        written = _on_one_line(_as_text(value))
         if key not in ("snt", "tok", "support"):
-            text = re.sub(r"(?<!\S)::", ": :", text)
-        if text or (value == "" and key not in named):
-            lines.append(f"# ::{'_'.join(key.split()) or '_'} {text}".rstrip())
+            written = re.sub(r"(?<!\S)::", ": :", written)
+        if written or (value == "" and key not in named):
+            lines.append(f"# ::{'_'.join(key.split()) or '_'} {written}".rstrip())
     lines += filter(read_fields, notes)
-    return Record.under("".join(line + "\n" for line in lines), graph or "None")
+    return _RowRecord.under("".join(line + "\n" for line in lines), graph or "None")
+
+
+def _graph_and_metadata(text: str, place: str) -> tuple[str | None, dict[str, Any]]:
+    """The graph may be broken, but must read back as one record."""
+    answer, bare = extract(text), without_fences(text).strip()
+    for other in answer.left_out:
+        record_log.warning(f"{place}: left out another graph in this answer: {_on_one_line(other)}")
+    graph = answer.graph or (bare if bare.startswith("(") else "")
+    is_one = len(list(split_records(graph, ""))) == 1
+    return graph if is_one else None, dict(read_fields(answer.metadata))
 
 
 def _on_one_line(text: str) -> str:
     return re.sub(r"[\r\n]\s*", " ", text.strip())
 
 
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
 def _as_text(value: Any) -> str:
     if isinstance(value, str):
         return value
     return "" if value is None else json.dumps(value, ensure_ascii=False)
-
-
-def _one_graph(answer: str) -> str | None:
-    """Return the graph in a field, broken or not, if it reads back as one record."""
-    text = without_fences(answer.replace("\r\n", "\n").replace("\r", "\n")).strip()
-    graph = graph_in(text) or (text if text.startswith("(") else "")
-    return graph if len(list(split_records(graph, ""))) == 1 else None
