@@ -66,7 +66,7 @@ def test_a_wrong_option_is_refused_at_the_call(job, options):
 
 def test_unreadable_candidates_are_logged(caplog):
     with caplog.at_level(logging.WARNING, "amrtool"):
-        list(amrtool.merge(*sources("(c / cat)", "(c / cat")))
+        list(amrtool.merge(*sources("(c / cat)", "None")))
     assert "p2:2:1: syntax" in caplog.text
 
 

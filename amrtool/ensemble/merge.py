@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from amrtool.checks.checker import WAIVER, Checker
-from amrtool.checks.fix.records import repair_record, restore_syntax
+from amrtool.checks.fix.records import repair_record
 from amrtool.checks.fix.repair import repair
 from amrtool.choices import BASELINES, MergeMethod
 from amrtool.corpus.graph import Graph
@@ -47,19 +47,7 @@ class Merger:
         return self.finish(pool, voted.graph, voted=voted)
 
     def pool(self, group: Group) -> CandidatePool:
-        """Where no candidate can be read, those whose syntax can be restored stand in."""
-        pool = CandidatePool(group, self.checker, self.system_info)
-        if not pool.candidates:
-            restored = [
-                restore_syntax(record, may_guess=True).record if record else None
-                for record in group.candidates
-            ]
-            problems, pool = (
-                pool.problems,
-                CandidatePool(Group(restored), self.checker, self.system_info),
-            )
-            pool.problems, pool.restored = problems, bool(pool.candidates)
-        return pool
+        return CandidatePool(group, self.checker, self.system_info)
 
     def vote(self, pool: CandidatePool) -> Vote:
         if not self.voter:
@@ -71,10 +59,9 @@ class Merger:
 
     def repaired(self, pool: CandidatePool, graph: Graph) -> tuple[Graph, list[str]]:
         """Return a valid graph, and the rules for which it had to be repaired."""
-        rules = ["syntax"] if pool.restored else []
-        if self.method not in BASELINES and not self.checker.is_valid(graph, pool.waived):
-            graph, broken = repair(graph, self.checker, pool.waived)
-            rules += broken
+        if self.method in BASELINES or self.checker.is_valid(graph, pool.waived):
+            return graph, []
+        graph, rules = repair(graph, self.checker, pool.waived)
         return graph, list(dict.fromkeys(rules))
 
     def placeholder(self, pool: CandidatePool) -> Outcome:
@@ -85,12 +72,19 @@ class Merger:
         return Outcome.of(pool, record, ["with a placeholder: no readable candidate"])
 
     def finish(
-        self, pool: CandidatePool, graph: Graph, note: str | None = None, voted: Vote | None = None
+        self,
+        pool: CandidatePool,
+        graph: Graph,
+        note: str | None = None,
+        voted: Vote | None = None,
+        restored: bool = False,
     ) -> Outcome:
         """Make a merged graph valid, and a record with the metadata that still holds."""
         best = pool.ranking[0]
         source = pool.records[best] if graph is pool.candidates[best].graph else None
         graph, repaired_for = self.repaired(pool, graph)
+        if restored or best in pool.restored:
+            repaired_for.insert(0, "syntax")
         if source and graph is not pool.candidates[best].graph:  # keep the candidate's layout
             waiving = Record.of({WAIVER: " ".join(pool.waived)}, source.graph_text)
             text = repair_record(waiving, self.checker).record.graph_text.rstrip()

@@ -24,7 +24,8 @@ class Outcome(NamedTuple):
     @classmethod
     def of(cls, pool: "CandidatePool", record: Record | None, events: list[str]) -> "Outcome":
         fallback = ["fallback graphs set aside" for _ in pool.fallback]
-        return cls(record, pool.problems, events + fallback)
+        restored = ["candidates with their syntax restored" for _ in pool.restored]
+        return cls(record, pool.problems, events + fallback + restored)
 
 
 def show_agreement(agreement: float | None) -> str:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from amrtool.checks.checker import Checker
+from amrtool.checks.fix.records import restore_syntax
 from amrtool.checks.rule import ERROR, Fault
 from amrtool.checks.view import family
 from amrtool.corpus.fallback import KNOWN_FALLBACKS, FallbackShape, is_fallback, shape_of
@@ -64,7 +65,7 @@ class CandidatePool:
         self.candidates: dict[int, Candidate] = {}
         self.problems: list[str] = []
         self.unproven = 0
-        self.restored = False  # whether the candidates had to have their syntax restored
+        self.restored: set[int] = set()  # the systems whose syntax had to be restored
         self._f1: dict[tuple[Candidate, Candidate], float] = {}
         self._read()
         self.fallback = self._dismiss_fallbacks()
@@ -80,8 +81,12 @@ class CandidatePool:
                 abstains = system in self.system_info.without_wiki
                 key = record.graph_text.rstrip(), abstains
                 if key not in known and (problem := record.problem):
-                    self.problems.append(problem)
-                    continue
+                    record = restore_syntax(record, may_guess=True).record
+                    if record.error:
+                        self.problems.append(problem)
+                        continue
+                    self.restored.add(system)
+                    key = record.graph_text.rstrip(), abstains
                 if key not in known:
                     known[key] = Candidate(record.graph(), self.aligner, abstains)
                 self.records[system], self.candidates[system] = record, known[key]
@@ -146,7 +151,8 @@ class CandidatePool:
             candidate, fullness = self.candidates[system], (0, 0)
             if self.system_info.prefer_larger:
                 fullness = -candidate.triples.nodes, -candidate.arguments
-            return -self.expected_f1(candidate), *fullness, not candidate.writes_wiki
+            is_restored = system in self.restored
+            return -self.expected_f1(candidate), is_restored, *fullness, not candidate.writes_wiki
 
         return sorted(self.candidates, key=rank)
 

@@ -102,7 +102,7 @@ class Selector:
         if not ranking or not pool.is_valid(winner):
             events.append("invalid" if ranking else "with no usable candidate")
 
-        record = group.candidates[winner]
+        record = pool.records.get(winner) or group.candidates[winner]
         if record is None:  # only gold has this sentence
             assert group.gold
             about = {"id": group.gold.id, "snt": group.gold.sentence, "placeholder": "no candidate"}
@@ -114,6 +114,8 @@ class Selector:
             "selected-from": " ".join(self.names[winner].split()),
             "agreement": show_agreement(agreement),
         }
+        if winner in pool.restored:
+            metadata["repaired"] = "syntax"
         if winner in pool.fallback:
             metadata["placeholder"] = "a parser's fallback graph"
         return Outcome.of(pool, record.with_metadata(metadata), events)

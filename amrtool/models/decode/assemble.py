@@ -82,8 +82,7 @@ class Assembler:
             outcome = self._voted(pool, "vote", "from the vote, as the model's graph was invalid")
         else:
             note = "repair" if not valid else None if chosen is whole[0] else "valid hypothesis"
-            pool.restored |= restored
-            outcome = self._merger.finish(pool, graph, note)
+            outcome = self._merger.finish(pool, graph, note, restored=restored)
             outcome.events.append(_EVENTS[note])
         outcome.events.extend(OVERRULED[ground] for ground in chosen.overruled)
         return outcome
