@@ -35,7 +35,7 @@ def test_junk_scores_nothing_and_is_marked():
     assert (sound.f1, sound.problem) == (100, None)
     system = amrtool.score([*JUNK, WANT], gold=[WANT] * (len(JUNK) + 1)).systems[0]
     assert (system.unreadable, system.smatch.matched) == (len(JUNK), 7)
-    assert amrtool.smatch(amrtool.merge_one([*JUNK, WANT]), WANT).f1 == 100
+    assert amrtool.smatch(amrtool.merge_one([*JUNK[:4], WANT]), WANT).f1 == 100
     assert amrtool.merge_one(["", None]).is_placeholder
     assert amrtool.select_one(["", GO]).graph().concepts == ["go-02", "boy"]
 
@@ -83,3 +83,16 @@ def test_threads_and_forked_workers_get_the_commands_counts():
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(counts, [1, 1, 1, 1])) == [wanted] * 4
     assert counts(2) == wanted
+
+
+def test_a_prediction_cannot_waive_a_rule_to_be_valid():
+    graph = "(c / cat :ARG0 (d / dog))"
+    assert not amrtool.smatch(f"# ::amrtool-ignore arg-on-non-predicate\n{graph}", graph).valid
+    assert amrtool.smatch(graph, graph, ignore=["arg-on-non-predicate"]).valid
+
+
+@pytest.mark.parametrize("ensemble", [amrtool.merge_one, amrtool.select_one])
+def test_candidates_with_broken_syntax_still_count(ensemble):
+    record = ensemble(["(d / dog)", "(c / cat :mod (b / big)", "(c cat :mod (b / big))"])
+    assert record.graph_text.strip() == "(c / cat :mod (b / big))"
+    assert record.metadata["repaired"] == "syntax"

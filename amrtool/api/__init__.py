@@ -3,7 +3,7 @@
 import logging
 
 from amrtool.api.corpora import check, merge, score, select
-from amrtool.api.graphs import merge_one, repair, select_one, smatch, smatch_each
+from amrtool.api.graphs import extract, merge_one, repair, select_one, smatch, smatch_each
 from amrtool.checks.dialect import Dialect
 from amrtool.corpus.files import read, read_string
 from amrtool.corpus.record import Record
@@ -16,6 +16,7 @@ __all__ = [
     "Record",
     "Smatch",
     "check",
+    "extract",
     "merge",
     "merge_one",
     "read",

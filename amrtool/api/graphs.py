@@ -8,6 +8,7 @@ from amrtool.checks.checker import Checker
 from amrtool.checks.dialect import STANDARD, Dialect
 from amrtool.checks.fix import records as fixing
 from amrtool.choices import Reification
+from amrtool.corpus import answers
 from amrtool.corpus.given import GraphLike, record_of
 from amrtool.corpus.group import Group
 from amrtool.corpus.record import Record
@@ -20,10 +21,19 @@ from amrtool.errors import AmrToolError
 from amrtool.metrics.pair import Smatch, score_pair
 from amrtool.metrics.settings import SmatchSettings
 from amrtool.metrics.solver import expect_pairs
+from amrtool.notes import record_log
 from amrtool.parallel import ordered_map
 from amrtool.pipelines.validation import require_between, require_choice
 
 Graphs = Iterable["GraphLike | None"]
+
+
+def extract(text: str | None) -> str | None:
+    """Return the final graph in a model's answer, even a broken one, or None if there is none."""
+    answer = answers.extract(text or "")
+    for other in answer.left_out:
+        record_log.warning(f"left out another graph in this answer: {' '.join(other.split())}")
+    return answer.metadata + answer.graph if answer.graph else None
 
 
 def smatch(
@@ -33,12 +43,13 @@ def smatch(
     root_concept: bool = False,
     ignore_wiki: bool = False,
     reification: Reification = "keep",
+    ignore: Sequence[str] = (),
+    dialect: Dialect = STANDARD,
 ) -> Smatch:
     """Score one graph against another. Both must be readable."""
     record = record_of(predicted)
-    result = score_pair(
-        _settings(root_concept, ignore_wiki, reification), (record, record_of(gold))
-    )
+    settings = _settings(root_concept, ignore_wiki, reification)
+    result = score_pair(settings, _checker(ignore, dialect), (record, record_of(gold)))
     if result.problem and not record.is_placeholder:
         raise AmrToolError(f"{result.problem} (smatch_each scores such a prediction as 0)")
     return result
@@ -51,6 +62,8 @@ def smatch_each(
     root_concept: bool = False,
     ignore_wiki: bool = False,
     reification: Reification = "keep",
+    ignore: Sequence[str] = (),
+    dialect: Dialect = STANDARD,
     jobs: int = 1,
 ) -> list[Smatch]:
     """Score graphs pair by pair. A prediction that is junk scores 0, and has a `problem`."""
@@ -59,7 +72,8 @@ def smatch_each(
     if len(given) != len(wanted):
         raise AmrToolError(f"{len(given):,} predictions, but {len(wanted):,} gold graphs")
     expect_pairs(len(given))
-    score = partial(score_pair, _settings(root_concept, ignore_wiki, reification))
+    settings = _settings(root_concept, ignore_wiki, reification)
+    score = partial(score_pair, settings, _checker(ignore, dialect))
     return list(ordered_map(score, zip(given, wanted, strict=True), jobs))
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from amrtool.checks.checker import Checker
 from amrtool.corpus.record import Record
 from amrtool.metrics.comparison import Comparison
 from amrtool.metrics.counts import Counts
@@ -13,6 +14,7 @@ class Smatch(NamedTuple):
     """Counts of triples, and scores from 0 to 100. No alignment matches more than `bound`.
 
     `alignment` maps predicted variables to gold ones. `problem` says why a prediction is junk.
+    `valid` says whether the prediction breaks no error rule. It cannot waive one for itself.
     """
 
     matched: int
@@ -21,6 +23,7 @@ class Smatch(NamedTuple):
     bound: int
     alignment: dict[str, str]
     problem: str | None = None
+    valid: bool = False
 
     @property
     def precision(self) -> float:
@@ -44,7 +47,7 @@ class Smatch(NamedTuple):
         return f"<Smatch {self.f1:.2f}: {self.problem or counts + doubt}>"
 
 
-def score_pair(settings: SmatchSettings, pair: tuple[Record, Record]) -> Smatch:
+def score_pair(settings: SmatchSettings, checker: Checker, pair: tuple[Record, Record]) -> Smatch:
     """Score a prediction against gold. A placeholder is empty."""
     record, reference = pair
     gold_graph(reference)
@@ -53,4 +56,5 @@ def score_pair(settings: SmatchSettings, pair: tuple[Record, Record]) -> Smatch:
     alignment = found.variables(graph, gold) if graph and gold else {}
     problem = None if graph else record.problem or f"{record.place()}: a placeholder"
     matched, predicted, wanted = found.counts
-    return Smatch(int(matched), predicted, wanted, found.bound, alignment, problem)
+    valid = not problem and checker.is_valid(record.graph())
+    return Smatch(int(matched), predicted, wanted, found.bound, alignment, problem, valid)
