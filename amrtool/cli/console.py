@@ -6,9 +6,11 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import count
 from typing import IO, TYPE_CHECKING, TypeVar
 
 from amrtool.render.terminal import is_terminal, printable
+from amrtool.words import count_of
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -16,11 +18,24 @@ if TYPE_CHECKING:
 _Item = TypeVar("_Item")
 
 _PATIENCE = 1.5  # seconds of work before progress shows
+MAX_RECORD_MESSAGES = 20
+_record_messages = count()
 
 
 def say(message: str) -> None:
     with suppress(OSError):  # a message that cannot be shown must not cost the product
         print(printable(message), file=sys.stderr, flush=True)
+
+
+def say_about_record(message: str) -> None:
+    """Show the first few messages about single records. `say_how_many_more` counts the rest."""
+    if next(_record_messages) < MAX_RECORD_MESSAGES:
+        say(message)
+
+
+def say_how_many_more() -> None:
+    if (more := next(_record_messages) - MAX_RECORD_MESSAGES) > 0:
+        say(f"{count_of(more, 'more message')} about single records not shown")
 
 
 def show_notes() -> None:
@@ -31,7 +46,9 @@ def show_notes() -> None:
         bar: ProgressBar | None = None
 
         def emit(self, record: logging.LogRecord) -> None:
-            if not hasattr(record, "progress"):
+            if record.name == "amrtool.records":
+                say_about_record(record.getMessage())
+            elif not hasattr(record, "progress"):
                 say(record.getMessage())
             elif sys.stderr.isatty():  # a model's way through the sentences that it holds
                 done, total = record.progress

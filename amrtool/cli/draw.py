@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from amrtool.cli import options
-from amrtool.cli.console import say, show_notes
+from amrtool.cli.console import say_about_record, show_notes
 from amrtool.cli.files import only, source, sources
 from amrtool.cli.output import open_output, require_safe
 from amrtool.cli.settings import with_settings
@@ -71,7 +71,7 @@ def _figures(subjects: Iterator["Subject"], checker: "Checker") -> Iterator["Fig
 
     for name, sentence, record, gold in subjects:
         if record.problem:
-            say(record.problem)
+            say_about_record(record.problem)
         picture = None if record.error else Picture(record, checker, gold)
         yield Figure(name, sentence, picture, record.problem)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import IO
 
-from amrtool.cli.console import progress, say
+from amrtool.cli.console import progress, say, say_about_record
 from amrtool.ensemble.outcome import Outcome
 from amrtool.words import count_of
 
@@ -15,7 +15,7 @@ def write_outcomes(out: IO[str], outcomes: Iterable[Outcome], total: int | None,
     written = problems = 0
     for outcome in progress(outcomes, verb, total, beside=out):
         for problem in outcome.problems:
-            say(problem)
+            say_about_record(problem)
         problems += len(outcome.problems)
         events.update(outcome.events)
         if outcome.record:

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from amrtool.choices import InputFormat, OutputFormat
 from amrtool.cli import options
-from amrtool.cli.console import progress, say
+from amrtool.cli.console import progress, say, say_about_record, show_notes
 from amrtool.cli.output import open_output
 from amrtool.pipelines.validation import options_from
 from amrtool.words import count_of
@@ -25,7 +25,9 @@ def format(
         InputFormat | None, Option("--from", help="The input's format. [default: detected]")
     ] = None,
     to: Annotated[OutputFormat, Option(help="Indented, a graph a line, or JSON Lines.")] = "penman",
-    graph_key: Annotated[str | None, _key("The graph's field. [default: detected; amr]")] = None,
+    graph_key: Annotated[
+        str | None, _key("The graph's field; * matches several. [default: detected; amr]")
+    ] = None,
     sentence_key: Annotated[str | None, _key("The sentence's field. [default: sentence]")] = None,
     id_key: Annotated[str | None, _key("The id's field. [default: id]")] = None,
     indent: Annotated[int, Option(min=0, max=16, metavar="N", help="Spaces for each level.")] = 4,
@@ -55,6 +57,7 @@ def format(
     from amrtool.corpus.formats.fields import FieldNames
     from amrtool.pipelines.format import FormatOptions, reads_penman, run
 
+    show_notes()
     parts: list[Any] = ",".join(strip or ()).replace(",", " ").split()
     keys = FieldNames(graph_key, sentence_key, id_key)
     settings = options_from(FormatOptions, locals(), keys=keys, strip=parts)
@@ -65,7 +68,7 @@ def format(
             out.write(text)
             graphs += 1
             if problem:
-                say(problem)
+                say_about_record(problem)
                 unreadable += 1
         out.flush()
     left = f"; {unreadable:,} unreadable, written as they came" if unreadable else ""

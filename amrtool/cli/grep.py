@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from amrtool.cli import options
-from amrtool.cli.console import say
+from amrtool.cli.console import say_about_record
 from amrtool.cli.files import sources
 from amrtool.cli.output import open_output
 from amrtool.render.terminal import in_colour, is_terminal
@@ -42,7 +42,7 @@ def grep(
         is_shown, is_marked = is_terminal(out), in_colour(out)
         for record, match, problem in run(sources(files), settings):
             if problem:
-                say(problem)
+                say_about_record(problem)
             if bool(match) != invert:
                 found += 1
                 if not count:

@@ -12,7 +12,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from amrtool import __version__
-from amrtool.cli.console import say
+from amrtool.cli.console import say, say_how_many_more
 from amrtool.cli.help import APP_STYLE, Command
 from amrtool.errors import AmrToolError
 
@@ -122,6 +122,7 @@ def main() -> NoReturn:
 
         traceback.print_exc()
         message = "amrtool: this is a fault in amrtool; please report it"
+    say_how_many_more()
     if message:
         say(message)
     # What cannot be flushed now would make the interpreter complain and change the status.

@@ -1,5 +1,3 @@
 """Which records belong to one sentence. docs/input.md states the rules."""
 
-from amrtool.pairing.groups import Pairing
-
-__all__ = ["Pairing"]
+from amrtool.pairing.groups import Pairing as Pairing

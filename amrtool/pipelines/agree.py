@@ -1,6 +1,5 @@
 """Agreement among annotators, none of whom is gold."""
 
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
@@ -20,11 +19,11 @@ from amrtool.metrics.picker import Picker
 from amrtool.metrics.settings import SmatchSettings
 from amrtool.metrics.solver import Aligner, expect_pairs
 from amrtool.metrics.triples import Triple, edge_triples
+from amrtool.notes import record_log
 from amrtool.pairing import Pairing
 from amrtool.parallel import ordered_map
 from amrtool.pipelines.score import SmatchOptions
 
-_log = logging.getLogger(__name__)
 Pair = tuple[int, int]
 
 
@@ -60,7 +59,7 @@ def run(sources: Sequence[Source], options: SmatchOptions) -> Agreement:
         compared = ordered_map(partial(_compare, settings), pairing, options.jobs)
         for row, (name, pairs, problems, doubts) in enumerate(compared):
             for problem in problems:
-                _log.warning(f"{problem} (left out)")
+                record_log.warning(f"{problem} (left out)")
             for pair, counts in pairs.items():
                 totals[pair] = totals[pair].plus(counts)
             shared.update(pairs.keys())

@@ -15,6 +15,7 @@ from amrtool.metrics.report import Report
 from amrtool.metrics.scoring import Scorer, SentenceScore, SoftMetric
 from amrtool.metrics.settings import SmatchSettings
 from amrtool.metrics.solver import expect_pairs
+from amrtool.notes import record_log
 from amrtool.pairing import Pairing
 from amrtool.parallel import ordered_map
 from amrtool.pipelines.options import PairingOptions
@@ -134,7 +135,7 @@ def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Itera
                 worst.add(sentence)
                 yield sentence
                 for problem in filter(None, (graph.problem for graph in sentence.systems)):
-                    _log.warning(f"{problem} (scored as an empty graph)")
+                    record_log.warning(f"{problem} (scored as an empty graph)")
             if report.left_out == len(pairing):
                 raise AmrToolError("no sentence has a readable graph in gold and in every system")
             report.finish()

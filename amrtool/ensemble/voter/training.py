@@ -1,6 +1,5 @@
 """Learn from predictions and their gold, and cross-validate the result."""
 
-import logging
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -23,6 +22,7 @@ from amrtool.ensemble.voter.validation import Validation, validate
 from amrtool.errors import AmrToolError
 from amrtool.metrics.solver import Aligner
 from amrtool.metrics.triples import Triples, triples_of
+from amrtool.notes import record_log
 from amrtool.pairing import Pairing
 from amrtool.parallel import ordered_map, usable_cores
 from amrtool.words import count_of
@@ -45,8 +45,6 @@ _SETTINGS = {
     "verbosity": -1,
 }
 _ROUNDS = 300
-
-_log = logging.getLogger(__name__)
 
 
 class _LabelledSentence(NamedTuple):
@@ -102,7 +100,7 @@ class _Data:
         in_gold: list[list[int]] = [[] for _ in range(FOLDS + 1)]
         for index, example in enumerate(examples):
             if isinstance(example, str):
-                _log.warning(f"{example} (left out)")
+                record_log.warning(f"{example} (left out)")
                 continue
             fold = sentences.setdefault(example.sentence, len(sentences) % FOLDS)
             self.spans[index] = range(len(labels), len(labels) + len(example.is_right))
@@ -151,7 +149,7 @@ def _corpus_keys(corpus: Iterable[Record], sentences: dict[str, int]) -> Iterato
     """Gold of a training sentence would give its answers away."""
     for record in corpus:
         if record.error:
-            _log.warning(f"{record.problem} (left out)")
+            record_log.warning(f"{record.problem} (left out)")
         elif plain_sentence(record.sentence or record.text) not in sentences:
             yield from gold_keys(record.graph(), record.sentence)
 

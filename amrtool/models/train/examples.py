@@ -11,6 +11,7 @@ from amrtool.errors import AmrToolError
 from amrtool.models.ensembler_input import fitting, voted
 from amrtool.models.model import Model
 from amrtool.models.train.tasks import Example
+from amrtool.notes import record_log
 from amrtool.words import count_of
 
 _log = logging.getLogger(__name__)
@@ -23,7 +24,7 @@ def examples_of(groups: Iterable[Group], model: Model) -> list[Example]:
     for group in groups:
         assert group.gold
         if group.gold.error:
-            _log.warning(group.gold.problem)
+            record_log.warning(group.gold.problem)
             left_out["unreadable"] += 1
             continue
         graph = linearizer.graph(group.gold.graph())
@@ -41,7 +42,7 @@ def examples_of(groups: Iterable[Group], model: Model) -> list[Example]:
         elif group.candidates:
             pool = CandidatePool(group, checker)
             for problem in pool.problems:
-                _log.warning(problem)
+                record_log.warning(problem)
             candidates = [linearizer.graph(c.graph) for c in pool.candidates.values()]
             examples.append(
                 example._replace(
