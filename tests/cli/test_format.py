@@ -149,3 +149,56 @@ def test_renaming_variables_keeps_the_support():
     text = "# ::support x / see-01 1.00, x :ARG0 y 0.60, y / x 0.80\n(x / see-01 :ARG0 (y / x))"
     renamed = amrtool("format", "--rename-variables", stdin=text).stdout
     assert renamed.startswith("# ::support s / see-01 1.00, s :ARG0 x 0.60, x / x 0.80\n(s /")
+
+
+def test_an_openai_batch_gives_a_record_for_each_choice():
+    choices = [{"index": n, "message": {"role": "assistant", "content": GRAPH}} for n in range(2)]
+    response = {"status_code": 200, "body": {"id": "c", "choices": choices, "usage": {"n": 1}}}
+    rows = [
+        {"id": "batch_1", "custom_id": "a", "response": response, "error": None},
+        {"id": "batch_2", "custom_id": "b", "response": None, "error": {"code": "expired"}},
+    ]
+    records = read_string(formatted("\n".join(map(json.dumps, rows))))
+    assert [r.metadata for r in records] == [{"id": "a"}] * 2 + [
+        {"id": "b", "error.code": "expired"}
+    ]
+    assert [bool(record.error) for record in records] == [False, False, True]
+
+
+@pytest.mark.parametrize("key", [[], ["--graph-key=tries.*.amr"]])
+def test_a_sample_keeps_its_own_fields_and_its_row_gets_an_id(key):
+    row = {"utt": "Lyon", "tries": [{"amr": GRAPH, "score": score} for score in (1, 2)]}
+    records = read_string(formatted(json.dumps(row), *key))
+    assert [r.metadata for r in records] == [{"id": "1", "snt": "Lyon", "score": s} for s in "12"]
+
+
+def test_a_quotation_over_two_rows_of_tsv_joins_nothing():
+    rows = f'id\tsentence\tamr\n1\t"Wait.\t{GRAPH}\n2\tStop."\t{GRAPH}\n'
+    assert [record.sentence for record in read_string(formatted(rows))] == ['"Wait.', 'Stop."']
+
+
+def test_an_error_in_an_indented_array_points_to_its_object():
+    text = json.dumps([{"id": 1, "amr": GRAPH}, {"id": 2, "amr": GRAPH[:-1]}], indent=2)
+    assert amrtool("format", stdin=text).stderr.startswith("<stdin>:6:1: syntax")
+
+
+def test_umr_files_keep_their_ids_apart_and_unreleased_blocks_out(tmp_path):
+    block = "# meta-info{}\n# :: snt{}\n\n# sentence level graph:\n(s / sun)\n\n# alignment:\n\n"
+    text = block.format("", 1) + block.format(" :: type = not_in_release", 2)
+    done = amrtool("format", *(write(tmp_path / name, text) for name in ("a.umr", "b.umr")))
+    assert [record.id for record in read_string(done.stdout)] == ["a.snt1", "b.snt1"]
+    assert done.stderr.count("left out 1 sentence marked not_in_release") == 2
+
+
+@pytest.mark.parametrize(
+    "command", ["format", "merge --systems 1", "grep None", "score --gold g.amr"]
+)
+def test_messages_about_records_stop_after_twenty(command, tmp_path):
+    write(tmp_path / "g.amr", "".join(f"# ::id {n}\n(x / x)\n\n" for n in range(51)))
+    write(
+        tmp_path / "a.amr",
+        "".join(f"# ::id {n}\nNone\n\n" for n in range(50)) + "# ::id 50\n(x / x)",
+    )
+    messages = shell(f"amrtool {command} a.amr || true", cwd=tmp_path).stderr
+    assert messages.count("did the parser fail here?") == 20
+    assert "30 more messages" in messages
