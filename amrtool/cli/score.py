@@ -12,7 +12,7 @@ from amrtool.cli.files import only, source, sources
 from amrtool.cli.output import open_output
 from amrtool.cli.settings import with_settings
 from amrtool.errors import AmrToolError
-from amrtool.pipelines.validation import options_from
+from amrtool.pipelines.validation import as_percentage, options_from
 
 
 def score(
@@ -121,8 +121,7 @@ def score(
         )
     if diff and format not in ("text", "json"):
         raise AmrToolError("--diff comes as --format text or json")
-    if fail_under and fail_under <= 1:
-        raise AmrToolError(f"scores run from 0 to 100; give --fail-under {100 * fail_under:g}")
+    fail_under = as_percentage("fail-under", fail_under or 0)
     settings = options_from(
         ScoreOptions,
         with_settings(locals()),
@@ -152,7 +151,7 @@ def score(
         out.flush()
     if per_graph or format == "tsv":
         say(report.signature)
-    failing = [s for s in report.inputs if s.graphs and s.smatch.f1 < (fail_under or 0) - 1e-9]
+    failing = [s for s in report.inputs if s.graphs and s.smatch.f1 < fail_under - 1e-9]
     for system in failing:
         say(f"{system.name}: Smatch {system.smatch.f1:.4f} is under {fail_under:g}")
     raise typer.Exit(1 if failing else 0)

@@ -32,7 +32,7 @@ def require_between(option: str, value: float | None, low: float, high: float = 
 
 
 def as_percentage(option: str, value: float) -> float:
-    """Nobody means a Smatch of 0.9 in 100."""
+    """Every Smatch-valued option reads a number up to 1 as a fraction: 0.9 is 90."""
     require_between(option, value, 0, 100)
     if not 0 < value <= 1:
         return value
