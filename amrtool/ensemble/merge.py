@@ -95,7 +95,7 @@ class Merger:
             return self.finish(pool, pool.candidates[best].graph, "best candidate")
 
         events = [f"repaired for {rule}" for rule in repaired_for]
-        agreement = pool.agreement(pool.candidate(graph)) if len(pool.candidates) > 1 else None
+        agreement = pool.reported_agreement(pool.candidate(graph))
         if (agreement or 0) < self.min_agreement:
             return Outcome.of(pool, None, [BELOW_AGREEMENT])
         own = {

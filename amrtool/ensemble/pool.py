@@ -138,6 +138,14 @@ class CandidatePool:
         scores = [self.f1(candidate, c) for s, c in self.candidates.items() if s != without]
         return round(sum(scores) / len(scores), 9) if scores else None
 
+    def reported_agreement(self, candidate: Candidate | None) -> float | None:
+        """Return `::agreement`: the mean Smatch against all candidates, with 0 for a failed one.
+        It is None where there is only one."""
+        offered = len(self.group.present)
+        if candidate is None or offered < 2:
+            return None
+        return round(sum(self.f1(candidate, c) for c in self.candidates.values()) / offered, 9)
+
     def expected_f1(self, candidate: Candidate) -> float:
         """Return the Smatch to expect if each candidate is right as often as its weight says."""
         scores = (self.weights[s] * self.f1(candidate, c) for s, c in self.candidates.items())

@@ -91,10 +91,9 @@ class Selector:
             # The paper's baseline and the oracle are defined without the preference.
             if self.prefer_valid and self.method not in ("smatch-avg", "oracle"):
                 winner = next(filter(pool.is_valid, ranking), winner)
-            agreement = pool.agreement(pool.candidates[winner], without=winner)
         else:
             winner = next((s for s, record in enumerate(group.candidates) if record), 0)
-            agreement = None
+        agreement = pool.reported_agreement(pool.candidates.get(winner))
         if pool.unproven:
             events.append("with an unproven alignment")
         if (agreement or 0) < self.min_agreement:
