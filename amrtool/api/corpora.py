@@ -89,6 +89,7 @@ def select(
     method: SelectMethod | None = None,
     model: FileName | Sequence[FileName] = (),
     weights: str | Sequence[float] = "auto",
+    weights_from: "Corpus | None" = None,
     prefer_valid: bool = True,
     min_agreement: float = 0,
     min_confidence: float = 0,
@@ -107,6 +108,7 @@ def select(
 ) -> Iterator[Record]:
     """Yield the chosen candidate for each sentence."""
     gold = None if gold is None else source_of(gold)
+    weights_from = None if weights_from is None else source_of(weights_from)
     options = options_from(selecting.SelectOptions, locals())
     return _records(selecting.run([*map(source_of, candidates)], options))
 
@@ -116,6 +118,7 @@ def merge(
     method: MergeMethod | None = None,
     model: FileName | None = None,
     weights: str | Sequence[float] = "auto",
+    weights_from: "Corpus | None" = None,
     threshold: float | None = None,
     min_agreement: float = 0,
     min_confidence: float = 0,
@@ -133,6 +136,7 @@ def merge(
     jobs: int = 1,
 ) -> Iterator[Record]:
     """Yield the merged graph for each sentence."""
+    weights_from = None if weights_from is None else source_of(weights_from)
     options = options_from(merging.MergeOptions, locals())
     return _records(merging.run([*map(source_of, candidates)], options))
 

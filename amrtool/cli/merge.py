@@ -26,6 +26,7 @@ def merge(
     ] = None,
     model: Annotated[str | None, Option(metavar="DIR", help="A voter or an ensembler.")] = None,
     weights: options.Weights = "auto",
+    weights_from: options.WeightsFrom = None,
     threshold: Annotated[
         float | None,
         Option(
@@ -71,5 +72,8 @@ def merge(
 
     show_notes()
     settings = options_from(MergeOptions, with_settings(locals()))
-    with open_output(output, files) as out, run(sources(files), settings) as merged:
+    with (
+        open_output(output, files, weights_from) as out,
+        run(sources(files, weights_from), settings) as merged,
+    ):
         write_outcomes(out, merged.outcomes, merged.sentences, "merged")

@@ -72,6 +72,10 @@ Weights = Annotated[
         help="Each system's vote. auto is equal, but for systems that are much weaker.",
     ),
 ]
+WeightsFrom = Annotated[
+    str | None,
+    Option(metavar="GOLD", help="Weigh each system by its Smatch on 30 or more gold sentences."),
+]
 MinAgreement = Annotated[
     float,
     Option(

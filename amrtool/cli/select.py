@@ -37,6 +37,7 @@ def select(
         list[str] | None, Option(metavar="FILE", help="The oracle's reference.")
     ] = None,
     weights: options.Weights = "auto",
+    weights_from: options.WeightsFrom = None,
     prefer_valid: Annotated[
         bool, Option(help="Put every valid candidate before any invalid one.")
     ] = True,
@@ -72,7 +73,7 @@ def select(
         SelectOptions, with_settings(locals()), gold=source(reference) if reference else None
     )
     with (
-        open_output(output, files, reference) as out,
-        run(sources(files, reference), settings) as selected,
+        open_output(output, files, reference, weights_from) as out,
+        run(sources(files, reference or weights_from), settings) as selected,
     ):
         write_outcomes(out, selected.outcomes, selected.sentences, "selected")

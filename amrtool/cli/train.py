@@ -81,7 +81,7 @@ def voter(
     for name, smatch in rows:
         say(f"  {smatch:6.2f}  {name}")
     if not found.blend.interpolation:
-        say("the voter does not beat the plain vote here, so it will vote plainly")
+        say("the voter does not beat the weighted vote here, so it will take that vote")
     elif found.voter < max(found.inputs):
         say("the voter does not beat the best input here")
 

@@ -9,7 +9,7 @@ from amrtool.corpus.record import Record, metadata_lines, read_fields
 # What an earlier run of amrtool said of its graph.
 _OUR_KEYS = frozenset(
     "agreement confidence fallback merged-by placeholder repaired selected-by selected-from "
-    "support".split()
+    "support voter-trained-on".split()
 )
 # These point into one graph's text, so they hold for no other.
 _POSITIONAL_KEYS = frozenset({"alignments", "edge", "node", "root"})

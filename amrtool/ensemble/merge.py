@@ -15,7 +15,14 @@ from amrtool.corpus.support import format_support
 from amrtool.corpus.syntax import MAX_BYTES, MAX_DEPTH
 from amrtool.ensemble.graphene import graphene
 from amrtool.ensemble.heading import heading
-from amrtool.ensemble.outcome import BELOW_AGREEMENT, DOUBTED, Outcome, show_agreement
+from amrtool.ensemble.outcome import (
+    BELOW_AGREEMENT,
+    DOUBTED,
+    SEEN,
+    SEEN_KEY,
+    Outcome,
+    show_agreement,
+)
 from amrtool.ensemble.pool import NO_INFO, CandidatePool, SystemInfo
 from amrtool.ensemble.vote.result import THRESHOLD, Vote, count_votes, vote
 
@@ -112,6 +119,9 @@ class Merger:
             if confidence < self.min_confidence:
                 return Outcome.of(pool, None, [DOUBTED])
             own["confidence"] = f"{confidence:.2f}"
+            if self.voter.has_seen(pool.group):
+                own[SEEN_KEY] = "yes"
+                events.append(SEEN)
         if source and "~" in text and "snt" in source.metadata:  # its alignment marks count these
             own["tok"] = source.metadata.get("tok")
         if voted and self.support:

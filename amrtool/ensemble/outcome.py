@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from amrtool.ensemble.pool import CandidatePool
 
 BELOW_AGREEMENT = "below --min-agreement, left out"
+SEEN = "from the voter's own training sentences, which score too high to report"
+SEEN_KEY = "voter-trained-on"
 DOUBTED = "below --min-confidence, left out"
 
 

@@ -12,7 +12,7 @@ from amrtool.checks.conventions import SAMPLE as CONVENTION_SAMPLE
 from amrtool.checks.conventions import find_conventions
 from amrtool.corpus.fallback import KNOWN_FALLBACKS, FallbackShape, is_unrelated, shape_of
 from amrtool.ensemble.pool import CandidatePool, SystemInfo
-from amrtool.ensemble.weights import MIN_SENTENCES, Weights, estimate_weights
+from amrtool.ensemble.weights import MIN_SENTENCES, Weights, estimate_weights, hint_if_far_apart
 from amrtool.errors import AmrToolError
 from amrtool.metrics.solver import expect_pairs
 from amrtool.pairing import Pairing
@@ -44,6 +44,8 @@ def profile_systems(
     if weights is None:
         return system_info, checker
     shares, without_wiki = _shares(weights, pools, pairing.names), _without_wiki(pools)
+    if weights == "auto" and len(set(shares)) == 1:
+        hint_if_far_apart(pools, len(shares))
     prefer_larger = len(pairing) >= MIN_SENTENCES
     return SystemInfo(shares, without_wiki, system_info.fallback, prefer_larger), checker
 

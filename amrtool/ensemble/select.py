@@ -9,7 +9,14 @@ from amrtool.checks.checker import Checker
 from amrtool.choices import SelectMethod
 from amrtool.corpus.group import Group
 from amrtool.corpus.record import PLACEHOLDER, Record
-from amrtool.ensemble.outcome import BELOW_AGREEMENT, DOUBTED, Outcome, show_agreement
+from amrtool.ensemble.outcome import (
+    BELOW_AGREEMENT,
+    DOUBTED,
+    SEEN,
+    SEEN_KEY,
+    Outcome,
+    show_agreement,
+)
 from amrtool.ensemble.pool import NO_INFO, CandidatePool, SystemInfo
 from amrtool.errors import AmrToolError
 from amrtool.metrics.scoring import gold_graph
@@ -39,10 +46,13 @@ class Selector:
             outcome = self.choose(pool, self.merits(pool))
             return Outcome.of(pool, None, [DOUBTED]) if self.min_confidence else outcome
         merits, confidences = self.voter.judge(pool)
-        notes = {system: {"confidence": f"{value:.2f}"} for system, value in confidences.items()}
+        seen = "yes" if self.voter.has_seen(group) else None
+        notes = {s: {"confidence": f"{c:.2f}", SEEN_KEY: seen} for s, c in confidences.items()}
         outcome = self.choose(pool, merits, notes)
         if outcome.record and float(outcome.record.metadata["confidence"]) < self.min_confidence:
             return Outcome.of(pool, None, [DOUBTED])
+        if seen and outcome.record:
+            outcome.events.append(SEEN)
         return outcome
 
     def pool(self, group: Group) -> CandidatePool:

@@ -1,11 +1,23 @@
-"""How much each system's vote counts: as given, or equally unless one is much weaker."""
+"""How much each system's vote counts: as given, from gold, or equally unless one is much weaker."""
 
+import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from statistics import fmean
 from typing import NamedTuple
 
+from amrtool.checks.fix.records import restore_syntax
+from amrtool.choices import PairBy
+from amrtool.corpus.files import Source
+from amrtool.corpus.record import Record
 from amrtool.ensemble.pool import CandidatePool
 from amrtool.errors import AmrToolError
+from amrtool.metrics.comparison import Comparison
+from amrtool.metrics.counts import Counts
+from amrtool.metrics.solver import expect_pairs
+from amrtool.pairing import Pairing
+from amrtool.words import count_of
 
 Weights = str | Sequence[float]
 
@@ -13,6 +25,10 @@ WEAK_SYSTEM_WEIGHT = 0.2
 MIN_SENTENCES = 20
 _FAR_APART = 70  # a Smatch that no two parsers of one generation fall under
 _TIMES_AS_INVALID = 3
+_COMPARED = 30  # sentences that show how far apart two systems are
+_TEMPERATURE = 8  # a system this many Smatch points behind the best gets 1/e of its weight
+
+_log = logging.getLogger(__name__)
 
 
 def parse_weights(weights: Weights) -> Weights:
@@ -26,6 +42,53 @@ def parse_weights(weights: Weights) -> Weights:
     if not 0 < sum(numbers) < math.inf or min(numbers) < 0:
         raise AmrToolError("--weights must be finite, not negative and not all 0")
     return numbers
+
+
+def weights_from_sample(pairing: Pairing, gold: Source, pair_by: PairBy | None) -> list[float]:
+    """Weigh the systems by gold that covers only some of their sentences."""
+
+    def records(system: int) -> Iterator[Record]:
+        return filter(None, (group.candidates[system] for group in pairing))
+
+    systems = range(len(pairing.names))
+    with Pairing([records(system) for system in systems], gold, pair_by, len(systems)) as sample:
+        return weights_from_gold(sample)
+
+
+def weights_from_gold(pairing: Pairing) -> list[float]:
+    """Weigh each system by its Smatch. The weights are rounded, so they are exactly as printed."""
+    expect_pairs(len(pairing) * len(pairing.names))
+    totals, sentences = [Counts(0, 0, 0)] * len(pairing.names), 0
+    for group in pairing:
+        if group.gold and group.gold.usable_graph and group.present:
+            gold, sentences = group.gold.graph(), sentences + 1
+            for system, record in enumerate(group.candidates):
+                graph = restore_syntax(record, True).record.usable_graph if record else None
+                totals[system] = totals[system].plus(Comparison.of(graph, gold, False).counts)
+    if not sentences:
+        raise AmrToolError("the gold has a readable graph for none of the input's sentences")
+    scores = [total.f1 for total in totals]
+    weights = [round(math.exp((score - max(scores)) / _TEMPERATURE), 3) for score in scores]
+    _log.info(
+        f"Smatch on {count_of(sentences, 'gold sentence')}: "
+        f"{', '.join(f'{score:.1f}' for score in scores)}; "
+        f"that gives --weights {','.join(f'{weight:g}' for weight in weights)}"
+    )
+    return weights
+
+
+def hint_if_far_apart(pools: Sequence[CandidatePool], systems: int) -> None:
+    """Equal weights suit runs of one parser, and may lose to the best of unlike systems."""
+    means = []
+    for one, other in combinations(range(systems), 2):
+        shared = [p for p in pools if one in p.candidates and other in p.candidates][:_COMPARED]
+        if len(shared) >= MIN_SENTENCES:
+            means.append(fmean(p.f1(p.candidates[one], p.candidates[other]) for p in shared))
+    if means and min(means) < _FAR_APART:
+        _log.info(
+            f"two systems agree only to a Smatch of {min(means):.0f}, so equal weights may lose to "
+            "the best one; --weights-from takes weights from 30 gold sentences"
+        )
 
 
 class _Figures(NamedTuple):

@@ -41,6 +41,7 @@ class MergeOptions(EnsembleOptions):
             min_confidence=(self.min_confidence, self.chosen == "voter"),
             threshold=(self.threshold, self.chosen != "voter"),
             weights=(not isinstance(self.weights, str), self.chosen in ("vote", "assemble")),
+            weights_from=(self.weights_from is not None, self.chosen in ("vote", "assemble")),
             unconstrained=(self.unconstrained, self.chosen == "assemble"),
             support=(self.support, self.chosen in ("vote", "voter")),
         )
@@ -63,12 +64,11 @@ def run(sources: Sequence[Source], options: MergeOptions) -> Iterator[Ensembled]
 
         ensembler = load_ensembler(os.fspath(options.model), options.hardware(), to_decode=True)
     with options.pairing(sources) as pairing:
-        weights = None if method in BASELINES else options.weights
-        system_info, checker = profile_systems(pairing, options.checker(), weights)
-        voter = None
-        if options.model and method == "voter":
-            voter = voter_for(options.model, pairing, options.min_confidence)
-            method = "voter" if voter else "vote"
+        voter = voter_for(options.model, pairing) if options.model and method == "voter" else None
+        weights = (voter and voter.input_weights) or options.weights_for(pairing)
+        system_info, checker = profile_systems(
+            pairing, options.checker(), None if method in BASELINES else weights
+        )
         merger = Merger(
             checker,
             method,

@@ -1,5 +1,6 @@
 """The options that several jobs share."""
 
+import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from amrtool.corpus.files import Source
     from amrtool.models.device import Hardware
     from amrtool.pairing import Pairing
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(kw_only=True)
@@ -56,7 +59,9 @@ class PairingOptions(Options):
     def pairing(self, sources: "Sequence[Source]", gold: "Source | None" = None) -> "Pairing":
         from amrtool.pairing import Pairing
 
-        return Pairing(sources, gold, self.pair_by, self.systems)
+        pairing = Pairing(sources, gold, self.pair_by, self.systems)
+        _log.info(pairing.summary())
+        return pairing
 
 
 @dataclass(kw_only=True)
@@ -79,6 +84,7 @@ class ModelOptions(Options):
 @dataclass(kw_only=True)
 class EnsembleOptions(PairingOptions, ModelOptions):
     weights: str | Sequence[float] = "auto"
+    weights_from: "Source | None" = None
     min_agreement: float = 0
     min_confidence: float = 0
 
@@ -87,8 +93,17 @@ class EnsembleOptions(PairingOptions, ModelOptions):
 
         super().__post_init__()
         self.weights = parse_weights(self.weights)
+        if self.weights_from is not None and self.weights != "auto":
+            raise AmrToolError("give --weights or --weights-from, not both")
         self.min_agreement = as_percentage("min-agreement", self.min_agreement)
         self.min_confidence = as_percentage("min-confidence", self.min_confidence)
+
+    def weights_for(self, pairing: "Pairing") -> str | Sequence[float]:
+        from amrtool.ensemble.weights import weights_from_sample
+
+        if self.weights_from is None:
+            return self.weights
+        return weights_from_sample(pairing, self.weights_from, self.pair_by)
 
     def require_fit(self, method: str, **options: tuple[object, bool]) -> None:
         """Each option comes as what was given, and whether the method takes it."""

@@ -43,6 +43,7 @@ class SelectOptions(EnsembleOptions):
             gold=(has_gold, method == "oracle"),
             field=(self.field or self.highest, method == "field"),
             weights=(not isinstance(self.weights, str), method == "consensus"),
+            weights_from=(self.weights_from is not None, method == "consensus"),
         )
         if method == "voter" and len(self.models) > 1:
             raise AmrToolError("--method voter takes one --model")
@@ -69,12 +70,11 @@ def run(sources: Sequence[Source], options: SelectOptions) -> Iterator[Ensembled
     if is_neural:
         require_extra("models")
     with options.pairing(sources, options.gold) as pairing:
-        voter = None
-        if method == "voter":
-            voter = voter_for(options.models[0], pairing, options.min_confidence)
-            method = "voter" if voter else "consensus"
-        weights = options.weights if method in ("consensus", "voter") else None
-        system_info, checker = profile_systems(pairing, options.checker(), weights)
+        voter = voter_for(options.models[0], pairing) if method == "voter" else None
+        weights = (voter and voter.input_weights) or options.weights_for(pairing)
+        system_info, checker = profile_systems(
+            pairing, options.checker(), weights if method in ("consensus", "voter") else None
+        )
         selector = Selector(
             pairing.names,
             checker.errors_only(),

@@ -1,5 +1,6 @@
 """Train a parser, a denoiser or an ensembler."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,8 @@ from amrtool.pipelines.extras import require_extra
 if TYPE_CHECKING:
     from amrtool.models.model import Kind
     from amrtool.models.train.run import Run
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(kw_only=True)
@@ -62,4 +65,5 @@ def run(job: TrainingJob, options: TrainOptions) -> None:
         train(job.kind, groups, job.out, options.recipe, started, dev)
     else:
         with Pairing(job.sources, job.gold, job.pair_by, job.systems) as pairing:
+            _log.info(pairing.summary())
             train(job.kind, pairing, job.out, options.recipe, started)

@@ -9,6 +9,7 @@ from amrtool.corpus.files import FileName, Source, records_of
 from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.profile import profile_systems
 from amrtool.ensemble.voter import checkpoint
+from amrtool.ensemble.weights import weights_from_gold
 from amrtool.pipelines.extras import require_extra
 from amrtool.pipelines.options import PairingOptions
 
@@ -37,7 +38,9 @@ def run(
     from amrtool.ensemble.voter.training import train
 
     with options.pairing(sources, gold) as pairing:
-        system_info, checker = profile_systems(pairing, options.checker(), "auto")
+        system_info, checker = profile_systems(
+            pairing, options.checker(), weights_from_gold(pairing)
+        )
         corpus = chain.from_iterable(map(records_of, options.corpus))
         voter, validation = train(
             pairing, corpus, Merger(checker, "vote", system_info), options.jobs

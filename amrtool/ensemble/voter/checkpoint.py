@@ -16,7 +16,7 @@ from amrtool.errors import AmrToolError
 if TYPE_CHECKING:
     from amrtool.ensemble.voter.model import Voter
 
-MANIFEST, VERSION = "amrtool.json", 1  # the version covers the features too
+MANIFEST, VERSION = "amrtool.json", 2  # the version covers the features too
 _TREES, _MEMORY = "trees.txt", "memory.json.gz"
 
 
@@ -51,7 +51,8 @@ def save(voter: "Voter", folder: FileName) -> None:
         "trust": voter.blend.interpolation,
         "threshold": voter.blend.threshold,
         "calibration": voter.calibration,
-        "styles": voter.styles,
+        "weights": voter.weights,
+        "sentences": sorted(voter.seen),
     }
     os.makedirs(folder, exist_ok=True)
     for name, text in (texts | {MANIFEST: json.dumps(manifest, indent=2) + "\n"}).items():
@@ -70,6 +71,8 @@ def load(folder: FileName) -> "Voter":
     try:
         if manifest["version"] > VERSION:
             raise AmrToolError(f"{folder}: this voter is from a newer amrtool; upgrade")
+        if manifest["version"] == 1:
+            manifest |= {"weights": [], "sentences": []}
         texts = {name: "".join(read_blocks(Path(folder, name))) for name in (_TREES, _MEMORY)}
         for name, text in texts.items():
             if sha256(text.encode()).hexdigest() != manifest["sha256"][name]:
@@ -82,7 +85,8 @@ def load(folder: FileName) -> "Voter":
             Blend(manifest["trust"], manifest["threshold"]),
             manifest["calibration"],
             manifest["systems"],
-            manifest["styles"],
+            manifest["weights"],
+            frozenset(manifest["sentences"]),
         )
     except (KeyError, TypeError) as error:
         raise AmrToolError(f"{Path(folder, MANIFEST)}: damaged ({error})") from None

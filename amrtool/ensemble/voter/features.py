@@ -23,7 +23,7 @@ class Description(NamedTuple):
 
 
 class Describer:
-    def __init__(self, count: VoteCount, order: Sequence[int]) -> None:
+    def __init__(self, count: VoteCount, order: Sequence[int], weighted: bool) -> None:
         """`order[s]` is the trained system that input s is."""
         pool, tally, self.placements = count
         self.tally, self.sentence = tally, WordIndex(pool.sentence)
@@ -37,7 +37,11 @@ class Describer:
             part: [system for system, own in self.ballots.items() if own & part.bit]
             for part in tally.parts
         }
-        self.shares = {part: len(own) / len(self.ballots) for part, own in self.supporters.items()}
+        weights = pool.weights if weighted else dict.fromkeys(self.ballots, 1.0)
+        self.shares = {
+            part: sum(map(weights.__getitem__, own)) / sum(weights.values())
+            for part, own in self.supporters.items()
+        }
         self.totals: defaultdict[object, float] = defaultdict(float)
         self.rivals: defaultdict[object, list[float]] = defaultdict(list)
         self.concepts: dict[int, Part] = {}

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from math import log
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from amrtool.corpus.group import Group
+from amrtool.corpus.sentences import plain_sentence
 from amrtool.ensemble.pool import Candidate, CandidatePool
 from amrtool.ensemble.vote.result import THRESHOLD, VoteCount, count_votes, vote_probabilities
 from amrtool.ensemble.vote.tally import Part, Tally
@@ -63,11 +66,20 @@ def expected_smatch(tally: Tally, probabilities: Probabilities) -> list[float]:
     ]
 
 
+def fingerprints(group: Group) -> list[str]:
+    """Identify a sentence by its text, and by its candidates in case it comes without the text."""
+    graphs = sorted(" ".join(record.graph_text.split()) for record in group.present)
+    sentence = (group.gold and group.gold.sentence) or group.sentence
+    texts = ["".join(graphs), *([plain_sentence(sentence)] if sentence else [])]
+    return [sha256(text.encode()).hexdigest()[:16] for text in texts]
+
+
 @dataclass
 class Voter:
     """`counts[keys[key]]` is the memory of a key; row 0 is that of any other. `calibration` has an
     intercept and a weight for each confidence feature, for `merge` and for `select`. `order[s]` is
-    the trained system that input s is."""
+    the trained system that input s is. `seen` has the fingerprints of the training sentences.
+    Version 1 stored neither those nor `weights`, and its features count every system equally."""
 
     trees: Any
     keys: dict[str, int]
@@ -75,11 +87,19 @@ class Voter:
     blend: Blend
     calibration: dict[str, list[float]]
     names: list[str]
-    styles: list[dict[str, float]]
+    weights: list[float]
+    seen: frozenset[str]
     order: Sequence[int] = ()
 
+    @property
+    def input_weights(self) -> list[float]:
+        return [self.weights[system] for system in self.order] if self.weights else []
+
+    def has_seen(self, group: Group) -> bool:
+        return not self.seen.isdisjoint(fingerprints(group))
+
     def learned(self, count: VoteCount) -> Probabilities:
-        rows, keys = Describer(count, self.order or range(len(self.names))).describe()
+        rows, keys = Describer(count, self.order, weighted=bool(self.weights)).describe()
         found = [[self.keys.get(key, 0) if key else -1 for key in own] for own in keys]
         numbers, features = np.array(found), np.array(rows, np.float32)
         features = np.hstack([features, count_features(self.counts[numbers], numbers >= 0)])

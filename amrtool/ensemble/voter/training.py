@@ -16,8 +16,7 @@ from amrtool.ensemble.vote.result import count_votes
 from amrtool.ensemble.voter.features import SENTENCE_COLUMNS, Describer
 from amrtool.ensemble.voter.keys import WORDED
 from amrtool.ensemble.voter.memory import COUNTS, IN_GOLD, Floats, count_features, gold_keys
-from amrtool.ensemble.voter.model import Voter, prior_odds
-from amrtool.ensemble.voter.systems import styles
+from amrtool.ensemble.voter.model import Voter, fingerprints, prior_odds
 from amrtool.ensemble.voter.validation import Validation, validate
 from amrtool.errors import AmrToolError
 from amrtool.metrics.solver import Aligner
@@ -73,7 +72,7 @@ class _Labeller:
         weights = [1 + round(10 * part.share) for part in tally.parts]
         nodes = aligner.align(aligner.encode(union, weights), aligner.encode(wanted)).mapping
         right = set(wanted.items)
-        rows, keys = Describer(count, range(len(group.candidates))).describe()
+        rows, keys = Describer(count, range(len(group.candidates)), weighted=True).describe()
         text = group.gold.sentence or group.sentence
         return _LabelledSentence(
             np.array(rows, np.float32),
@@ -191,6 +190,7 @@ def train(
         validation.blend,
         validation.calibration,
         [os.path.basename(name) for name in pairing.names],
-        styles(pairing),
+        list(merger.system_info.weights or ()),
+        frozenset(mark for index in data.spans for mark in fingerprints(pairing[index])),
     )
     return voter, validation
