@@ -61,7 +61,8 @@ class _Node:
     def __init__(self, concepts: Parts, attachments: Parts) -> None:
         self.concepts, self.incoming = concepts, attachments
         self.edges = self.links = self.arguments = self.indivisible = 0
-        self.scope = concepts  # with its edges and its neighbours' concepts
+        self.names = 0  # its `:name` edges, both ways
+        self.scope = concepts  # with its edges, its neighbours' concepts and its names' words
         self.conflicts: dict[Parts, Parts] = {}  # by what a graph has of its scope
 
 
@@ -84,6 +85,10 @@ class Coherence:
                 source, target = self.nodes[part.source], self.nodes[part.target]
                 source.scope |= target.concepts
                 target.scope |= source.concepts
+                if part.relation == ":name":
+                    source.scope |= target.indivisible
+                    source.names |= part.bit
+                    target.names |= part.bit
                 if _is_indivisible(part):  # a weekday, a unit, ...
                     source.indivisible |= target.concepts
         for node in self.nodes:
@@ -129,9 +134,9 @@ class Coherence:
                 for alternatives, counts in self._limits.get(part) or self._find_limits(part):
                     if (graph & alternatives).bit_count() not in counts:
                         conflicts |= alternatives
-                if part.is_concept:
-                    for link in each(graph & self.nodes[part.source].links):
-                        numbers.add(link.source + link.target - part.source)
+                node = self.nodes[part.source]
+                for link in each(graph & (node.links if part.is_concept else node.names)):
+                    numbers.add(link.source + link.target - part.source)
             for number in numbers:
                 node = self.nodes[number]
                 if (near := graph & node.scope) not in node.conflicts:
@@ -170,6 +175,7 @@ class Coherence:
         supporters = [candidate for candidate in self.candidates if candidate & concept]
         return (
             self._broken_frame(node, graph, supporters)
+            or self._renamed(number, graph, supporters)
             or self._stripped(node, graph, supporters)
             or self._misattached(number, graph)
             or self._strangers(number, graph)
@@ -188,6 +194,17 @@ class Coherence:
         for other in supporters:
             foreign &= ~other
         return node.concepts | foreign if foreign else 0
+
+    def _name(self, number: int, graph: Parts) -> Parts:
+        """Return a node's `:name` edge, and all the words that the candidates have under it."""
+        links = self.tally.each(graph & self.nodes[number].names & self.tally.outgoing[number])
+        return sum(link.bit | self.nodes[link.target].indivisible for link in links)
+
+    def _renamed(self, number: int, graph: Parts, supporters: list[Parts]) -> Parts:
+        """A name has a type that some candidate gave it."""
+        name = self._name(number, graph)
+        is_given = any((graph ^ other) & name == 0 for other in supporters)
+        return 0 if is_given else self.nodes[number].concepts | name
 
     def _stripped(self, node: _Node, graph: Parts, supporters: list[Parts]) -> Parts:
         """A concept is not left with one edge if each supporter gave it more.
@@ -208,9 +225,10 @@ class Coherence:
         return 0 if any(incoming & ~other == 0 for other in self.candidates) else node.incoming
 
     def _strangers(self, number: int, graph: Parts) -> Parts:
-        """Two values or neighbours of a node that no candidate has both of are rival renderings."""
+        """Two values, neighbours or name words of a node that no candidate has both of are rival
+        renderings."""
         node, seen = self.nodes[number], list[tuple[int, Parts]]()
-        words = node.edges & ~node.links & ~self.roots
+        words = (node.edges | self._name(number, graph)) & ~node.links & ~self.roots
         for link in self.tally.each(graph & node.links):
             words |= self.nodes[link.source + link.target - number].concepts
         for word in self.tally.each(graph & words & ~self.unanimous):
