@@ -8,6 +8,7 @@ from typing import NamedTuple
 from amrtool.corpus.files import FileName, display_name, read_blocks, read_penman
 from amrtool.corpus.formats.detection import refuse_other_format
 from amrtool.corpus.record import Record
+from amrtool.corpus.syntax import composed
 from amrtool.errors import AmrToolError
 
 _AMR = r"(?m)^[ \t]*(#+[ \t]*::\w|\(\s*[a-z]\w{0,2}\s+/\s+[^\s()]+(\s*\)\s*$|\s+:\w))"
@@ -24,6 +25,11 @@ class Sentence(NamedTuple):
     @property
     def metadata(self) -> dict[str, str | None]:
         return {"id": self.id, "snt": self.text}
+
+
+def sentence_key(sentence: str) -> str:
+    """Two sentences are the same if they differ only in case and spacing."""
+    return "".join(composed(sentence).casefold().split())
 
 
 def plain_sentence(sentence: str) -> str:

@@ -2,21 +2,18 @@
 
 import logging
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple
 
 from amrtool.checks.fix.records import restore_syntax
-from amrtool.choices import PairBy
-from amrtool.corpus.files import Source
-from amrtool.corpus.record import Record
+from amrtool.corpus.group import Group
 from amrtool.ensemble.pool import CandidatePool
 from amrtool.errors import AmrToolError
 from amrtool.metrics.comparison import Comparison
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.solver import expect_pairs
-from amrtool.pairing import Pairing
 from amrtool.words import count_of
 
 Weights = str | Sequence[float]
@@ -44,29 +41,21 @@ def parse_weights(weights: Weights) -> Weights:
     return numbers
 
 
-def weights_from_sample(pairing: Pairing, gold: Source, pair_by: PairBy | None) -> list[float]:
-    """Weigh the systems by gold that covers only some of their sentences."""
-
-    def records(system: int) -> Iterator[Record]:
-        return filter(None, (group.candidates[system] for group in pairing))
-
-    systems = range(len(pairing.names))
-    with Pairing([records(system) for system in systems], gold, pair_by, len(systems)) as sample:
-        return weights_from_gold(sample)
-
-
-def weights_from_gold(pairing: Pairing) -> list[float]:
+def weights_from_gold(groups: Sequence[Group], systems: int) -> list[float]:
     """Weigh each system by its Smatch. The weights are rounded, so they are exactly as printed."""
-    expect_pairs(len(pairing) * len(pairing.names))
-    totals, sentences = [Counts(0, 0, 0)] * len(pairing.names), 0
-    for group in pairing:
+    expect_pairs(len(groups) * systems)
+    totals, sentences = [Counts(0, 0, 0)] * systems, 0
+    for group in groups:
         if group.gold and group.gold.usable_graph and group.present:
             gold, sentences = group.gold.graph(), sentences + 1
             for system, record in enumerate(group.candidates):
                 graph = restore_syntax(record, True).record.usable_graph if record else None
                 totals[system] = totals[system].plus(Comparison.of(graph, gold, False).counts)
     if not sentences:
-        raise AmrToolError("the gold has a readable graph for none of the input's sentences")
+        raise AmrToolError(
+            "the gold has a readable graph for none of the input's sentences; "
+            "it must share their ::snt, or their ::id with --pair-by id"
+        )
     scores = [total.f1 for total in totals]
     weights = [round(math.exp((score - max(scores)) / _TEMPERATURE), 3) for score in scores]
     _log.info(

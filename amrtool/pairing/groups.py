@@ -1,5 +1,6 @@
 """The groups of records that belong together, one for each sentence."""
 
+import logging
 from array import array
 from collections.abc import Iterator, Sequence
 from itertools import chain, starmap
@@ -17,6 +18,7 @@ from amrtool.pairing.splitting import SystemRows, split, split_evenly
 from amrtool.pairing.vetoes import hidden_system, repeated_ids, vetoes
 from amrtool.words import count_of
 
+_log = logging.getLogger(__name__)
 _ADD_IDS = "give each sentence the same ::id in all inputs"
 
 
@@ -51,6 +53,7 @@ class Pairing(Sequence[Group]):
         except BaseException:
             self._spool.close()
             raise
+        _log.info(self._summary())
 
     def __enter__(self) -> Self:
         return self
@@ -160,7 +163,7 @@ class Pairing(Sequence[Group]):
                     "system's file, or give --systems N"
                 )
 
-    def summary(self) -> str:
+    def _summary(self) -> str:
         summary = f"{count_of(len(self.names), 'system')} of {count_of(len(self), 'sentence')}"
         if self._ways:
             summary += ", paired " + " and ".join(self._ways)

@@ -9,6 +9,7 @@ from amrtool.corpus.fallback import is_failed_parse
 from amrtool.corpus.files import Source, records_of
 from amrtool.corpus.graph import lemma
 from amrtool.corpus.record import Record
+from amrtool.corpus.sentences import sentence_key
 from amrtool.corpus.spool import Spool
 from amrtool.corpus.syntax import composed
 
@@ -49,7 +50,7 @@ class Keys:
     def _note(self, record: Record) -> Record:
         row = len(self.ids)
         self.ids.append(hash(("id", composed(record.id))) if record.id else 0)
-        self.sentences.append(hash("".join(composed(record.sentence or "").casefold().split())))
+        self.sentences.append(hash(sentence_key(record.sentence or "")))
         # AMRBART gives every failure the id and sentence of its last one, so those are no keys.
         if is_failed_parse(record) and not record.is_placeholder:
             if (first := self._failures.setdefault((record.file, *self.of(row)), row)) != row:

@@ -1,6 +1,5 @@
 """Agreement among annotators, none of whom is gold."""
 
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
@@ -26,8 +25,6 @@ from amrtool.parallel import ordered_map
 from amrtool.pipelines.score import SmatchOptions
 
 Pair = tuple[int, int]
-
-_log = logging.getLogger(__name__)
 
 
 class Dispute(NamedTuple):
@@ -58,7 +55,6 @@ def run(sources: Sequence[Source], options: SmatchOptions) -> Agreement:
     worst = Picker[int](options.worst, options.ids)
     annotators = len(sources) if len(sources) > 1 else options.systems
     with Pairing(sources, None, options.pair_by, annotators, annotators=True) as pairing:
-        _log.info(pairing.summary())
         expect_pairs(len(pairing) * comb(len(pairing.names), 2))
         compared = ordered_map(partial(_compare, settings), pairing, options.jobs)
         for row, (name, pairs, problems, doubts) in enumerate(compared):

@@ -1,6 +1,5 @@
 """The options that several jobs share."""
 
-import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,8 +15,6 @@ if TYPE_CHECKING:
     from amrtool.corpus.files import Source
     from amrtool.models.device import Hardware
     from amrtool.pairing import Pairing
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(kw_only=True)
@@ -59,9 +56,7 @@ class PairingOptions(Options):
     def pairing(self, sources: "Sequence[Source]", gold: "Source | None" = None) -> "Pairing":
         from amrtool.pairing import Pairing
 
-        pairing = Pairing(sources, gold, self.pair_by, self.systems)
-        _log.info(pairing.summary())
-        return pairing
+        return Pairing(sources, gold, self.pair_by, self.systems)
 
 
 @dataclass(kw_only=True)
@@ -99,11 +94,14 @@ class EnsembleOptions(PairingOptions, ModelOptions):
         self.min_confidence = as_percentage("min-confidence", self.min_confidence)
 
     def weights_for(self, pairing: "Pairing") -> str | Sequence[float]:
-        from amrtool.ensemble.weights import weights_from_sample
+        from amrtool.corpus.files import records_of
+        from amrtool.ensemble.sample import with_gold
+        from amrtool.ensemble.weights import weights_from_gold
 
         if self.weights_from is None:
             return self.weights
-        return weights_from_sample(pairing, self.weights_from, self.pair_by)
+        sample = with_gold(pairing, list(records_of(self.weights_from)), self.pair_by)
+        return weights_from_gold(sample, len(pairing.names))
 
     def require_fit(self, method: str, **options: tuple[object, bool]) -> None:
         """Each option comes as what was given, and whether the method takes it."""

@@ -1,6 +1,5 @@
 """Train a parser, a denoiser or an ensembler."""
 
-import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,8 +14,6 @@ from amrtool.pipelines.extras import require_extra
 if TYPE_CHECKING:
     from amrtool.models.model import Kind
     from amrtool.models.train.run import Run
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(kw_only=True)
@@ -65,5 +62,4 @@ def run(job: TrainingJob, options: TrainOptions) -> None:
         train(job.kind, groups, job.out, options.recipe, started, dev)
     else:
         with Pairing(job.sources, job.gold, job.pair_by, job.systems) as pairing:
-            _log.info(pairing.summary())
             train(job.kind, pairing, job.out, options.recipe, started)

@@ -39,7 +39,7 @@ def run(
 
     with options.pairing(sources, gold) as pairing:
         system_info, checker = profile_systems(
-            pairing, options.checker(), weights_from_gold(pairing)
+            pairing, options.checker(), weights_from_gold(pairing, len(pairing.names))
         )
         corpus = chain.from_iterable(map(records_of, options.corpus))
         voter, validation = train(
