@@ -23,7 +23,7 @@ MIN_SENTENCES = 20
 _FAR_APART = 70  # a Smatch that no two parsers of one generation fall under
 _TIMES_AS_INVALID = 3
 _COMPARED = 30  # sentences that show how far apart two systems are
-_TEMPERATURE = 8  # a system this many Smatch points behind the best gets 1/e of its weight
+_TEMPERATURE = 10  # a system this many Smatch points behind the best gets 1/e of its weight
 
 _log = logging.getLogger(__name__)
 

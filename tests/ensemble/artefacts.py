@@ -18,8 +18,18 @@ def _bare_and_full(graph):
     return bare, set(graph.concepts) - bare
 
 
+def _entities(graph):
+    return {
+        (graph.concepts[source], *sorted((r, t) for s, r, t in graph.edges if s == name and r.startswith(":op")))
+        for source, role, name in graph.edges
+        if role == ":name"
+    }  # fmt: skip
+
+
 def artefacts(merged, candidates):
     found = set()
+    if _entities(merged) - set().union(*map(_entities, candidates)):
+        found.add("retyped")
     figures = list(map(_bare_and_full, candidates))
     always_full = {c for _, full in figures for c in full} - {
         c for bare, _ in figures for c in bare

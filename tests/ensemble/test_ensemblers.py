@@ -63,11 +63,11 @@ def test_field_and_oracle():
 def test_a_selected_record_keeps_its_text_and_gains_its_provenance():
     graph = "# a note\n(c/cat\n\t:mod 1)"
     (once,) = amrtool.select(*sources("broken", graph, "(c / cat)"), weights=[1, 2, 1])
-    marks = "# ::selected-by consensus\n# ::selected-from p2\n# ::agreement 80.00\n"
+    marks = "# ::selected-by consensus\n# ::selected-from p2\n# ::agreement 60.00\n"
     assert once.text == "# ::snt text\n" + graph.replace("(c/", marks + "(c/")
     (twice,) = amrtool.select([once], [once])
-    assert twice.text == once.text.replace("80.00", "100.00")
-    assert not any(amrtool.select(*sources(graph, "(c / cat)"), min_agreement=81))
+    assert twice.text == once.text.replace("60.00", "100.00")
+    assert not any(amrtool.select(*sources(graph, "(c / cat)"), min_agreement=91))
 
 
 def test_merging_mends_what_each_candidate_gets_wrong():

@@ -47,6 +47,12 @@ def test_rival_renderings_exclude_each_other():
     assert in_any_order(*once) <= set(once)
 
 
+def test_a_name_keeps_a_type_that_some_candidate_gave_it():
+    entities = [("enzyme", "K-Ras"), ("gene", "K-Ras"), ("amino-acid", "Ras"), ("amino-acid", "K")]
+    graphs = [f'(e / {kind} :name (n / name :op1 "{name}"))' for kind, name in entities]
+    assert in_any_order(*graphs) <= set(graphs)
+
+
 def test_a_frame_keeps_to_one_role_scheme():
     schemes = ["(c / confident-01 :ARG0 (i / i) :ARG1 (w / win))", "(c / confident-01 :ARG1 (i / i) :ARG2 (w / win))"]  # fmt: skip
     assert in_any_order(*schemes, *schemes) <= set(schemes)

@@ -40,7 +40,7 @@ def train(folder, *options, size=120, status=0):
 def voter(tmp_path_factory):
     folder = tmp_path_factory.mktemp("trained")
     vote, learnt = map(float, re.findall(r"([\d.]+)  voter?\n", train(folder)))
-    assert learnt > vote + 5
+    assert learnt > vote + 1
     return folder / "voter"
 
 
@@ -66,13 +66,22 @@ def test_support_shows_the_chances(voter):
     ] == [True]
 
 
-def test_other_systems_are_noticed(voter, caplog):
-    wanted = list(amrtool.merge(*SYSTEMS, model=voter))
-    assert not caplog.text
-    assert judged(amrtool.merge(*SYSTEMS[::-1], model=voter), wanted).smatch.f1 > 99
-    assert "another order" in caplog.text
-    assert list(amrtool.merge(*SYSTEMS[:2], model=voter)) == list(amrtool.merge(*SYSTEMS[:2]))
-    assert "knows 3 systems, and there are 2" in caplog.text
+def test_systems_are_matched_by_name_and_must_be_as_many(voter, tmp_path):
+    files = [write(tmp_path / f"dev{n}", text) for n, text in enumerate(corpus(1, 60))][1:]
+    wanted = list(amrtool.merge(*files, model=voter))
+    assert judged(amrtool.merge(*files[::-1], model=voter), wanted).smatch.f1 > 99
+    for command in ("merge", "select"):
+        done = support.amrtool(command, *files[:2], "--model", voter, status=2)
+        assert "trained on 3 systems" in done.stderr
+
+
+@pytest.mark.parametrize("command", ["merge", "select"])
+def test_its_own_training_sentences_are_marked(command, voter):
+    done = support.amrtool(command, *sorted(voter.parent.glob("dev[123]")), "--model", voter)
+    assert done.stdout.count("# ::voter-trained-on yes\n") == 120
+    assert "120 from the voter's own training sentences" in done.stderr
+    fresh = getattr(amrtool, command)(*SYSTEMS, model=voter)
+    assert sum("voter-trained-on" in record.metadata for record in fresh) <= 1  # one may recur
 
 
 def test_a_candidate_or_the_sentence_may_be_missing(voter):
@@ -96,11 +105,11 @@ def test_a_voter_that_does_not_win_says_so_and_votes_plainly(tmp_path):
     done = support.amrtool(
         "train", "voter", gold, gold, "--gold", gold, "--out", tmp_path / "voter"
     )
-    assert "does not beat the plain vote" in done.stderr
+    assert "does not beat the weighted vote" in done.stderr
     assert json.loads((tmp_path / "voter/amrtool.json").read_text())["trust"] == 0
 
 
-@pytest.mark.parametrize(("file", "old", "new", "cause"), [("trees.txt", "1", "2", "damaged"), ("amrtool.json", '"version": 1', '"version": 9', "newer")])  # fmt: skip
+@pytest.mark.parametrize(("file", "old", "new", "cause"), [("trees.txt", "1", "2", "damaged"), ("amrtool.json", '"version": 2', '"version": 9', "newer")])  # fmt: skip
 def test_a_damaged_or_newer_voter_is_refused(file, old, new, cause, voter, tmp_path):
     copy = shutil.copytree(voter, tmp_path / "copy")
     write(copy / file, (copy / file).read_text().replace(old, new))
