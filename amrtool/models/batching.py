@@ -22,7 +22,7 @@ _log = logging.getLogger(__name__)
 
 def is_out_of_memory(error: BaseException) -> bool:
     """Only CUDA has an exception class for it."""
-    causes = "out of memory|can't allocate memory|Invalid buffer size|CUBLAS_STATUS_ALLOC_FAILED"
+    causes = "(out of|not enough|can't allocate) memory|Invalid buffer size|STATUS_ALLOC_FAILED"
     return isinstance(error, RuntimeError) and re.search(causes, str(error)) is not None
 
 

@@ -72,6 +72,8 @@ def choose_device(
     chosen = _first_usable(rank) if device == "auto" else _usable(device, rank)
     if chosen.type == "cuda":
         torch.cuda.set_device(chosen)
+        # cuDNN's attention builds a plan for each new shape, and nearly every step has one.
+        torch.backends.cuda.enable_cudnn_sdp(False)
     return Hardware(chosen, "auto", Batcher(batch_tokens or BATCH_TOKENS[chosen.type])).at(
         precision
     )

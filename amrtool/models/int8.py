@@ -1,6 +1,9 @@
 """Linear layers in 8-bit integers, on oneDNN's kernels for x86 processors."""
 
+import logging
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import torch
@@ -11,10 +14,24 @@ _LARGEST_WEIGHT, _LARGEST_INPUT, _ZERO = 63, 127, 128
 # weights at every call. These are the stride, padding, dilation and groups.
 _POINTWISE = [1, 1], [0, 0], [1, 1], 1
 
+_log = logging.getLogger(__name__)
+
 
 def is_available() -> bool:
     has_kernels = torch.backends.mkldnn.is_available()
-    return has_kernels and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    return has_kernels and torch.backends.cpu.get_cpu_capability().startswith("AVX") and _works()
+
+
+@cache
+def _works() -> bool:
+    """The operators are private to torch, so another version may lack or change them."""
+    linear = torch.nn.utils.skip_init(torch.nn.Linear, 8, 8, bias=False)
+    linear.weight.data, given = torch.eye(8), torch.linspace(-1, 1, 16).view(2, 8)
+    with suppress(AttributeError, RuntimeError, TypeError):
+        if torch.allclose(_quantized(linear)(given), given, atol=0.02):
+            return True
+    _log.warning(f"int8 does not work with torch {torch.__version__}; fp32 does, but is slower")
+    return False
 
 
 def quantize(network: Any) -> None:

@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from amrtool import __version__
 from amrtool.corpus.files import FileName, read_blocks
@@ -18,6 +18,16 @@ if TYPE_CHECKING:
 
 MANIFEST, VERSION = "amrtool.json", 2  # the version covers the features too
 _TREES, _MEMORY = "trees.txt", "memory.json.gz"
+
+
+def import_lightgbm() -> Any:
+    try:
+        import lightgbm
+    except OSError:
+        raise AmrToolError(
+            "LightGBM cannot load OpenMP; run `brew install libomp` or `apt install libgomp1`"
+        ) from None
+    return lightgbm
 
 
 def is_voter(folder: FileName) -> bool:
@@ -61,7 +71,6 @@ def save(voter: "Voter", folder: FileName) -> None:
 
 
 def load(folder: FileName) -> "Voter":
-    import lightgbm
     import numpy as np
 
     from amrtool.ensemble.voter.memory import COUNTS
@@ -79,7 +88,7 @@ def load(folder: FileName) -> "Voter":
                 raise AmrToolError(f"{Path(folder, name)}: damaged; train the voter again")
         memory = json.loads(texts[_MEMORY])
         return Voter(
-            lightgbm.Booster(model_str=texts[_TREES]),
+            import_lightgbm().Booster(model_str=texts[_TREES]),
             {key: row for row, key in enumerate(memory, start=1)},
             np.array([[0] * COUNTS, *memory.values()], np.float32),
             Blend(manifest["trust"], manifest["threshold"]),

@@ -13,6 +13,7 @@ from amrtool.corpus.record import Record
 from amrtool.corpus.sentences import plain_sentence
 from amrtool.ensemble.merge import Merger
 from amrtool.ensemble.vote.result import count_votes
+from amrtool.ensemble.voter.checkpoint import import_lightgbm
 from amrtool.ensemble.voter.features import SENTENCE_COLUMNS, Describer
 from amrtool.ensemble.voter.keys import WORDED
 from amrtool.ensemble.voter.memory import COUNTS, IN_GOLD, Floats, count_features, gold_keys
@@ -158,8 +159,7 @@ def _sigmoid(odds: Any) -> Any:
 
 
 def _fit(data: _Data, unseen: int | None, threads: int) -> Any:
-    import lightgbm
-
+    lightgbm = import_lightgbm()
     parts = [(fold, way) for fold in range(FOLDS) if fold != unseen for way in (False, True)]
     features = np.vstack([data.rows(fold, unseen, wordless) for fold, wordless in parts])
     labels = np.concatenate([data.labels[data.chosen(*part)] for part in parts])
