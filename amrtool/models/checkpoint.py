@@ -1,27 +1,32 @@
 """Open checkpoints. Ours is a plain transformers folder, plus one small versioned JSON file."""
 
+import copy
 import json
 import os
 import re
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from amrtool.errors import AmrToolError
 from amrtool.models import int8, pretrained
 from amrtool.models.batching import is_out_of_memory
+from amrtool.models.decode.branch import START, Branch
+from amrtool.models.decode.decoder import decoder_for
 from amrtool.models.device import Hardware
 from amrtool.models.model import AnyModel, Kind, Loaded, Model
-from amrtool.models.tokens import linearization
+from amrtool.models.tokens import amrbart, linearization
 from amrtool.models.tokens.amrlib import AmrlibLinearizer
 from amrtool.models.tokens.linearization import Linearizer
 
 MANIFEST, VERSION = "amrtool.json", 1
-_AMRLIB_GROWTH = 16  # tokens of graph for each of the sentence; a gold list of names takes 12
+_GROWTH = 16  # tokens of graph for each of the sentence; a gold list of names takes 12
 _QUANTIZED = ("bart",)  # the architectures on which int8 was measured
 
 
 def read_manifest(name: str) -> dict[str, Any]:
-    """Read the manifest of a folder or hub name. A parser of amrlib's is given one."""
+    """Read the manifest of a folder or hub name. Another project's parser is given one."""
     if not os.path.isdir(name) and not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name):
         hint = "; unpack it first" if name.endswith(".tar.gz") else ""
         raise AmrToolError(f"{name}: no such model folder{hint}")
@@ -31,11 +36,16 @@ def read_manifest(name: str) -> dict[str, Any]:
                 raise AmrToolError(f"{name}: this checkpoint is from a newer amrtool; upgrade")
         return manifest
     if settings := _amrlib_settings(name):
-        return {"kind": "parser", "growth": _AMRLIB_GROWTH, "amrlib": settings}
+        return {"kind": "parser", "growth": _GROWTH, "amrlib": settings}
+    size = _read_json(name, "config.json").get("vocab_size")
+    if size == amrbart.V1_VOCABULARY_SIZE:
+        raise AmrToolError(f"{name}: this is AMRBART version 1; use a model whose name ends in -v2")
+    if size == amrbart.VOCABULARY_SIZE:
+        return {"kind": "parser", "growth": _GROWTH, "amrbart": True}
     raise AmrToolError(
-        f"{name}: not a model of amrtool's (it has no {MANIFEST}) or a parse_xfm parser of "
-        "amrlib's, so its way of writing graphs is unknown; to go by another parser's scores, "
-        "use `select --method field`"
+        f"{name}: not a model of amrtool's (it has no {MANIFEST}), an AMRBART parser or a "
+        "parse_xfm parser of amrlib's, so its way of writing graphs is unknown; to go by another "
+        "parser's scores, use `select --method field`"
     )
 
 
@@ -75,7 +85,10 @@ def tokenizer_of(name: str) -> Any:
 
 
 def load_parser(name: str, hardware: Hardware, to_decode: bool = False) -> AnyModel:
-    manifest, tokenizer = require_kind(name, "parser"), tokenizer_of(name)
+    manifest = require_kind(name, "parser")
+    if manifest.get("amrbart"):
+        return _load_amrbart(name, manifest, *_network(name, hardware, to_decode))
+    tokenizer = tokenizer_of(name)
     linearizer: Linearizer | AmrlibLinearizer
     if settings := manifest.get("amrlib"):
         linearizer = AmrlibLinearizer(tokenizer, settings.get("add_bos_token_to_labels", False))
@@ -83,6 +96,26 @@ def load_parser(name: str, hardware: Hardware, to_decode: bool = False) -> AnyMo
         linearizer = Linearizer(tokenizer)
     network, hardware = _network(name, hardware, to_decode)
     return Loaded(network, linearizer, hardware, manifest)
+
+
+def _load_amrbart(
+    name: str, manifest: dict[str, Any], network: Any, hardware: Hardware
+) -> AnyModel:
+    vocabulary, merges = (pretrained.find_file(name, own) for own in ("vocab.json", "merges.txt"))
+    if not (vocabulary and merges):
+        raise AmrToolError(f"{name}: needs AMRBART's vocab.json and merges.txt beside its weights")
+    with pretrained.loading(name):
+        linearizer = amrbart.AmrbartLinearizer(vocabulary, merges)
+    network.config.decoder_start_token_id = linearizer.start  # whatever the config says
+    model: AnyModel = Loaded(network, linearizer, hardware, manifest)
+    # AMRBART's graph-to-text models have the same files, but do not answer with a "(".
+    source = linearizer.source(linearizer.sentence("The boy wants to go."))
+    with torch.inference_mode():
+        decoder = decoder_for(model, [source])
+        first = decoder.logits(decoder.read([Branch(0, START, [linearizer.start])])).argmax()
+    if int(first) != linearizer.ids["("]:
+        raise AmrToolError(f"{name}: this AMRBART model writes no graphs; use an AMRParsing one")
+    return model
 
 
 def load_ensembler(name: str, hardware: Hardware, to_decode: bool = False) -> Model:
@@ -103,6 +136,10 @@ def _network(name: str, hardware: Hardware, to_decode: bool) -> tuple[Any, Hardw
     network = pretrained.load_network(name, hardware.dtype).eval()
     if hardware.precision == "int8":
         int8.quantize(network)
+    if hardware.bf16 and not to_decode:  # in bf16, logits step by as much as 0.125
+        head = copy.deepcopy(network.get_output_embeddings()).float()
+        head.register_forward_pre_hook(lambda _, inputs: inputs[0].float())
+        network.set_output_embeddings(head)
     try:
         if hardware.device.type == "cpu":
             pretrained.detach_from_files(network)

@@ -3,11 +3,13 @@
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from amrtool.models.device import Hardware
+from amrtool.models.tokens.amrbart import AmrbartLinearizer
 from amrtool.models.tokens.amrlib import AmrlibLinearizer
 from amrtool.models.tokens.linearization import Linearizer
 
+AnyLinearizer = Linearizer | AmrlibLinearizer | AmrbartLinearizer
 Kind = Literal["parser", "denoiser", "ensembler"]
-_L = TypeVar("_L", bound=Linearizer | AmrlibLinearizer, covariant=True)
+_L = TypeVar("_L", bound=AnyLinearizer, covariant=True)
 
 # For models with no fixed number of positions.
 _SOURCE_LIMITS, _LIMIT = {"longt5": 4096}, 1024
@@ -32,6 +34,11 @@ class Loaded(NamedTuple, Generic[_L]):
         return getattr(self.network.config, "max_position_embeddings", None) or _LIMIT
 
     @property
+    def usual_growth(self) -> float:
+        """How many times as long as its sentence a graph tends to be, for estimates of memory."""
+        return 3 if isinstance(self.linearizer, Linearizer) else 5.5
+
+    @property
     def start(self) -> int:
         """The token that the decoder is given first."""
         start = getattr(self.network.config, "decoder_start_token_id", None)
@@ -39,4 +46,4 @@ class Loaded(NamedTuple, Generic[_L]):
 
 
 Model = Loaded[Linearizer]
-AnyModel = Loaded[Linearizer | AmrlibLinearizer]  # a parser may be amrlib's
+AnyModel = Loaded[AnyLinearizer]  # a parser may be amrlib's or AMRBART's

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from amrtool.errors import AmrToolError
 
 _EXTRAS = {
-    "models": ("torch", "transformers", "accelerate"),
+    "models": ("torch", "transformers", "accelerate", "anyascii", "sentencex"),
     "voter": ("lightgbm",),
     "draw": ("pygraphviz", "pypdf"),
     "wwlk": ("ot", "threadpoolctl"),

@@ -1,6 +1,5 @@
 """amrlib's parsers, against amrlib's own code."""
 
-import json
 import math
 import random
 
@@ -21,35 +20,6 @@ from tests.models import toy
 from tests.support import amrtool, data, random_graph, scores, write
 
 theirs = pytest.importorskip("amrlib.models.parse_xfm.penman_serializer")
-
-
-@pytest.fixture(scope="module")
-def amrlib_parser(bases, tmp_path_factory):
-    """Trained on amrlib's own dataset class, since its trainer needs CUDA and transformers 4.
-
-    Saved as its releases are: a .bin file, old generation settings, and no tokenizer.
-    """
-    from amrlib.models.parse_xfm.trainer import Trainer
-
-    folder, base = tmp_path_factory.mktemp("amrlib"), str(bases("bart"))
-    settings = {"model_name_or_path": base, "max_in_len": 100, "max_out_len": 200}
-    settings |= {"max_train_sent_len": 100, "max_train_graph_len": 200}
-    trainer = Trainer({"gen_args": settings, "hf_args": {"output_dir": folder, "use_cpu": True}})
-    trainer.tokenizer = transformers.AutoTokenizer.from_pretrained(base)
-    examples = list(trainer.build_dataset(str(write(folder / "train", toy.corpus()))))
-    network = transformers.AutoModelForSeq2SeqLM.from_pretrained(base)
-    collate = transformers.DataCollatorForSeq2Seq(trainer.tokenizer, network)
-    optimizer, chance = torch.optim.AdamW(network.parameters(), 0.004), random.Random(0)
-    for _ in range(250):
-        network(**collate(chance.sample(examples, 12))).loss.backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
-        optimizer.step()
-        optimizer.zero_grad()
-    torch.save(network.state_dict(), folder / "pytorch_model.bin")
-    old = {"num_beams": 4, "no_repeat_ngram_size": 0, "early_stopping": True}
-    config = network.config.to_diff_dict() | old | {"task_specific_params": {"parse_amr": settings}}
-    write(folder / "config.json", json.dumps(config))
-    return folder
 
 
 def test_graphs_are_written_as_amrlib_writes_them_and_read_back():
@@ -106,3 +76,25 @@ def test_select_mixes_amrlibs_parsers_with_ours(amrlib_parser, bases, gold, tmp_
 def test_what_a_parser_gets_slightly_wrong_still_reads(text, graph):
     found, wanted = parse(deserialize(text)), parse(graph)
     assert (found.concepts, found.branches) == (wanted.concepts, wanted.branches)
+
+
+def test_a_name_that_opens_twice_is_one_node():
+    text = "( see-01 :ARG0 ( boy ) :ARG1 ( boy :mod ( tall :domain ( boy ) ) ) :time ( now ) )"
+    wanted = "(s / see-01 :ARG0 (b / boy :mod (t / tall :domain b)) :ARG1 b :time (n / now))"
+    found, wanted = (triples_of(parse(own)) for own in (deserialize(text), wanted))
+    assert align(found, wanted).matched == len(found.items) == len(wanted.items)
+
+
+def test_candidates_are_judged_in_ascii_and_without_wiki(amrlib_parser):
+    tokens = checkpoint.load_parser(str(amrlib_parser), toy.CPU).linearizer.graph
+    given = '(c / city :wiki "Malmö" :name (n / name :op1 "Malmö") :mod (t / thing :wiki -))'
+    plain = '(c / city :name (n / name :op1 "Malmo") :mod (t / thing))'
+    assert tokens(parse(given)) == tokens(parse(plain))
+
+
+def test_logits_for_perplexities_are_not_rounded_to_bf16(amrlib_parser):
+    network = checkpoint.load_parser(str(amrlib_parser), toy.CPU.at("bf16")).network
+    tokens = torch.tensor([[5, 6, 7]])
+    logits = network(tokens, decoder_input_ids=tokens).logits
+    assert network.get_input_embeddings().weight.dtype == torch.bfloat16
+    assert not torch.equal(logits, logits.bfloat16().float())

@@ -8,8 +8,7 @@ from amrtool.checks.fix.syntax import restore
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.syntax import GraphError, parse
 from amrtool.models.decode.beam import Hypothesis
-from amrtool.models.tokens.amrlib import AmrlibLinearizer
-from amrtool.models.tokens.linearization import Linearizer
+from amrtool.models.model import AnyLinearizer
 
 # What to count, for each ground on which a grammar can overrule a model.
 OVERRULED = {
@@ -28,7 +27,7 @@ class Decoded(NamedTuple):
 
 
 class GraphReader:
-    def __init__(self, linearizer: Linearizer | AmrlibLinearizer, checker: Checker) -> None:
+    def __init__(self, linearizer: AnyLinearizer, checker: Checker) -> None:
         self._linearizer, self._checker = linearizer, checker.errors_only()
         self._read = lru_cache(maxsize=8192)(self._read_tokens)
 

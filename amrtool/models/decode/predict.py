@@ -15,6 +15,7 @@ from amrtool.models.decode.beam import Hypothesis, Strategy
 from amrtool.models.decode.graphs import OVERRULED, GraphReader
 from amrtool.models.decode.search import MARGIN, Prompt, generate
 from amrtool.models.model import AnyModel
+from amrtool.models.tokens.amrbart import AmrbartLabels, AmrbartLinearizer
 from amrtool.models.tokens.amrlib_grammar import AmrlibGrammar
 from amrtool.models.tokens.grammar import Grammar, Unconstrained
 from amrtool.models.tokens.labels import AnyLabel
@@ -23,7 +24,10 @@ from amrtool.models.tokens.pointer_grammar import PointerGrammar
 
 
 class Predictor(NamedTuple):
-    """With `keep_invalid`, the likeliest graphs stand, whatever rules they break."""
+    """With `keep_invalid`, the likeliest graphs stand, whatever rules they break.
+
+    Each record gives `name` as its `::model`.
+    """
 
     model: AnyModel
     checker: Checker
@@ -31,6 +35,7 @@ class Predictor(NamedTuple):
     n_best: int = 1
     keep_invalid: bool = False
     constrained: bool = True
+    name: str | None = None
 
     def predict(self, sentences: Iterable[Sentence]) -> Iterator[Outcome]:
         """Yield up to `n_best` records for each sentence, and never none, in input order."""
@@ -48,7 +53,9 @@ class Predictor(NamedTuple):
                 if prompt:
                     yield from self._outcomes(sentence, next(found), reader)
                 else:
-                    yield _placeholder(sentence, "too long" if sentence.text else "no sentence")
+                    yield self._placeholder(
+                        sentence, "too long" if sentence.text else "no sentence"
+                    )
 
     def grammar(self) -> Grammar:
         linearizer = self.model.linearizer
@@ -56,6 +63,8 @@ class Predictor(NamedTuple):
             return Unconstrained()
         if isinstance(linearizer, Linearizer):
             return PointerGrammar(linearizer, AnyLabel(linearizer))
+        if isinstance(linearizer, AmrbartLinearizer):
+            return PointerGrammar(linearizer, AmrbartLabels(linearizer))
         return AmrlibGrammar(linearizer)
 
     def _prompt(self, sentence: Sentence, grammar: Grammar) -> Prompt | None:
@@ -71,7 +80,7 @@ class Predictor(NamedTuple):
     ) -> Iterator[Outcome]:
         ranked = readable = [each for each in hypotheses if reader(each).graph]
         if not readable:
-            yield _placeholder(sentence, "no graph decoded")
+            yield self._placeholder(sentence, "no graph decoded")
         if not self.keep_invalid:
             ranked = sorted(readable, key=lambda each: (not each.ended, not reader(each).valid))
         for rank, hypothesis in enumerate(ranked[: self.n_best], start=1):
@@ -83,6 +92,7 @@ class Predictor(NamedTuple):
                 repaired_for += rules
             passed_over = rank == 1 and hypothesis is not readable[0]
             metadata = sentence.metadata | {
+                "model": self.name,
                 "perplexity": f"{hypothesis.perplexity:.6f}",
                 "rank": str(rank) if self.n_best > 1 else None,
                 "fallback": "valid hypothesis" if passed_over else None,
@@ -96,7 +106,6 @@ class Predictor(NamedTuple):
                 events.append("from a less likely but valid hypothesis")
             yield Outcome(Record.of(metadata, format_graph(graph)), [], events)
 
-
-def _placeholder(sentence: Sentence, cause: str) -> Outcome:
-    record = Record.of(sentence.metadata | {"placeholder": cause}, PLACEHOLDER)
-    return Outcome(record, [], [f"with a placeholder: {cause}"])
+    def _placeholder(self, sentence: Sentence, cause: str) -> Outcome:
+        metadata = sentence.metadata | {"model": self.name, "placeholder": cause}
+        return Outcome(Record.of(metadata, PLACEHOLDER), [], [f"with a placeholder: {cause}"])

@@ -1,5 +1,6 @@
 """Decode many inputs at once. Each leaves its batch as soon as it is done."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -38,7 +39,7 @@ def generate(
     draft_size = _DRAFT_SIZES[model.hardware.device.type] if takes_drafts(model) else 0
 
     def size(prompt: Prompt) -> int:
-        length = min(prompt.limit, 3 * len(prompt.source))  # as a sentence's graph tends to be
+        length = min(prompt.limit, math.ceil(model.usual_growth * len(prompt.source)))
         rows = max(strategy.beams, 1 + draft_size if prompt.draft else 0)
         return footprint(model, len(prompt.source) + length, strategy.beams, rows)
 

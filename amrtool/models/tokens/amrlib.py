@@ -8,9 +8,11 @@ with an inverse role is turned round, and goes with the other node.
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any
+
+from anyascii import anyascii
 
 from amrtool.corpus.graph import Graph, Target
 from amrtool.corpus.syntax import STRING, composed
@@ -41,7 +43,9 @@ class AmrlibLinearizer:
         return [*self._start, *sentence, self.end]
 
     def graph(self, graph: Graph) -> Tokens:
-        return self.lead + self._encode(serialize(graph))
+        """These parsers were trained on graphs in ASCII and without `:wiki`."""
+        text = re.sub(rf"({STRING})| :wiki (?:{STRING}|[^\s(]\S*)", r"\1", serialize(graph))
+        return self.lead + self._encode(anyascii(text))
 
     def penman(self, tokens: Sequence[int]) -> str:
         """Write any tokens as PENMAN text, which may need its syntax restored."""
@@ -76,18 +80,34 @@ def serialize(graph: Graph) -> str:
 
 
 def deserialize(text: str) -> str:
-    """A bare word mentions the latest node of that name. If there is none, it is a leaf."""
+    """A name stands for one node, however often it opens. An unknown bare word is a leaf."""
     variables, fresh = dict[str, str](), (f"z{number}" for number in count())
-    parts: list[str] = []
+    later_edges: dict[str, list[Any]] = {}  # by name, what its later openings hold
+    whole: list[Any] = []
+    parts, outer = whole, list[list[Any]]()  # `outer` has the list in which each "(" stood
     for word in re.findall(rf'{STRING}|[()"]|[^ ()"]+', text):
         word = word if word[0] == '"' else re.sub(r"\s", "-", word)
         opens = parts[-1:] == ["("]
-        if word[0] in "():" or (not opens and _CONSTANT.fullmatch(word)):
+        if word == ")" and outer and outer[-1] is not parts:
+            parts = outer.pop()
+        elif word[0] in "():" or (not opens and _CONSTANT.fullmatch(word)):
             parts.append(word)
-        elif not opens and word in variables:
+            if word == "(":
+                outer.append(parts)
+            elif word == ")" and outer:
+                outer.pop()
+        elif word in variables and opens:
+            parts[-1], parts = variables[word], []
+            later_edges[word].append(parts)
+        elif word in variables:
             parts.append(variables[word])
         else:
-            variables[word] = next(fresh)
-            node = f"{variables[word]} / {re.sub(r'(?<=.)_[0-9]+$', '', word)}"
-            parts.append(node if opens else f"({node})")
-    return " ".join(parts)
+            variables[word], later_edges[word] = next(fresh), []
+            node = [f"{variables[word]} / {re.sub(r'(?<=.)_[0-9]+$', '', word)}", later_edges[word]]
+            parts += node if opens else ["(", *node, ")"]
+    return " ".join(_flattened(whole))
+
+
+def _flattened(parts: list[Any]) -> Iterator[str]:
+    for part in parts:
+        yield from _flattened(part) if isinstance(part, list) else [part]
