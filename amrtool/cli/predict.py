@@ -8,18 +8,25 @@ from amrtool.cli import options
 from amrtool.cli.console import show_notes
 from amrtool.cli.output import open_output
 from amrtool.cli.settings import with_settings
-from amrtool.errors import AmrToolError
 from amrtool.pipelines.validation import options_from
 
 
 def predict(
     model: Annotated[
-        str | None, Option(metavar="DIR", help="A parser of amrtool's or amrlib's. Required.")
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="A folder or hub name: AMRBART's, amrlib's or your own parser. May be repeated. "
+            "[default: AMRBART for AMR 3.0]",
+        ),
     ] = None,
     files: Annotated[
         list[str] | None,
         Argument(metavar="FILE", help="A sentence on each line, or AMR with ::snt."),
     ] = None,
+    paragraphs: Annotated[
+        bool, Option("--paragraphs", help="Split running English text into sentences.")
+    ] = False,
     beams: options.Beams = 3,
     n_best: Annotated[
         int, Option(min=1, max=100, metavar="N", help="Write up to N graphs for each sentence.")
@@ -38,21 +45,19 @@ def predict(
 
     \b
     Examples:
-      amrtool predict --model parser text.txt
+      amrtool predict --paragraphs story.txt
+      amrtool predict --model a --model b \\
+        text.txt | amrtool merge
       amrtool predict --model parser --n-best 5 \\
         text.txt | amrtool merge
     """
-    if not model:
-        raise AmrToolError(
-            "give --model DIR. Unpack a parse_xfm parser from "
-            "https://github.com/bjascob/amrlib-models, as the README shows under Parsing; "
-            "or make one with `amrtool train parser`"
-        )
     from amrtool.cli.ensembling import write_outcomes
+    from amrtool.corpus.paragraphs import read_paragraphs
     from amrtool.corpus.sentences import read_sentences
     from amrtool.pipelines.predict import PredictOptions, run
 
     show_notes()
     settings = options_from(PredictOptions, with_settings(locals()))
+    sentences = (read_paragraphs if paragraphs else read_sentences)(files or ["-"])
     with open_output(output, files) as out:
-        write_outcomes(out, run(read_sentences(files or ["-"]), settings), None, "predicted")
+        write_outcomes(out, run(sentences, settings), None, "predicted")

@@ -1,5 +1,6 @@
 """Sentences to parse: plain text with one on each line, or AMR records."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, count
@@ -11,6 +12,7 @@ from amrtool.corpus.record import Record
 from amrtool.corpus.syntax import composed
 from amrtool.errors import AmrToolError
 
+_log = logging.getLogger(__name__)
 _AMR = r"(?m)^[ \t]*(#+[ \t]*::\w|\(\s*[a-z]\w{0,2}\s+/\s+[^\s()]+(\s*\)\s*$|\s+:\w))"
 
 
@@ -37,6 +39,13 @@ def plain_sentence(sentence: str) -> str:
     return re.sub(r"\W+", "", sentence).casefold() or sentence.replace(" ", "")
 
 
+def _looks_wrapped(text: str) -> bool:
+    """Whether many lines stop in mid-sentence, or hold the end of one and the start of the next."""
+    lines = len(re.findall(r"(?m)^.*?\S", text))
+    signs = re.findall(r"(?m)^.*(?:[a-z]{2}[.!?] +[A-Z]|[a-z,] *(?=\n *[a-z]))", text)
+    return len(signs) > lines / 3
+
+
 def read_sentences(paths: Iterable[FileName]) -> Iterator[Sentence]:
     """Lines get their numbers as ids. A blank line counts, as a sentence with no text."""
     numbers = count(1)
@@ -53,6 +62,8 @@ def read_sentences(paths: Iterable[FileName]) -> Iterator[Sentence]:
                 raise AmrToolError(f"{name}: these graphs have no ::snt to parse")
             yield from map(Sentence.of, read_penman(chain([head], blocks), name))
             continue
+        if _looks_wrapped(head):
+            _log.warning(f"{name}: each line is one sentence; for running text, give --paragraphs")
         blanks = 0  # those at the end of a file are no sentences
         for block in filter(None, chain([head], blocks)):
             for line in block.removesuffix("\n").split("\n"):

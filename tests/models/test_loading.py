@@ -13,7 +13,7 @@ from amrtool.errors import AmrToolError
 from amrtool.models import checkpoint
 from amrtool.models.train.run import Run, train
 from tests.models import toy
-from tests.support import amrtool, write
+from tests.support import write
 
 
 def test_foreign_newer_and_wrong_models_are_refused(bases, stored, tmp_path):
@@ -114,7 +114,3 @@ def test_the_other_listed_architectures_train_and_load(bases, name, tmp_path):
     train("parser", toy.gold_groups(), tmp_path, toy.recipe(bases(name), 2), Run(toy.CPU))
     model = checkpoint.load_parser(str(tmp_path), toy.CPU)
     assert model.network.config.vocab_size > max(model.linearizer.ids.values())
-
-
-def test_predict_without_a_model_says_where_to_get_one():
-    assert "amrlib-models" in amrtool("predict", stdin="Hello.", status=2).stderr
