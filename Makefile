@@ -1,9 +1,10 @@
 # Each target does its own set-up, in .venv.
 PYTHON ?= python3
+DEVICE ?= cuda
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test test-oldest docs benchmarks
+.PHONY: demo test test-oldest gpu-check docs benchmarks
 
 demo: .venv/core
 	cd docs/examples && "$(BIN)/amrtool" check --max-invalid 100% preds*.amr
@@ -26,6 +27,10 @@ test-oldest:
 	.venv/oldest/bin/pip install -q -c .venv/oldest/bounds.txt -e ".[draw,models,voter,wwlk,dev]"
 	PATH="$(CURDIR)/.venv/oldest/bin:$$PATH" XDG_CACHE_HOME="$(CURDIR)/.venv/oldest/cache" \
 		.venv/oldest/bin/pytest -q -n auto --maxprocesses 4 --dist loadfile
+
+# Every model command on a GPU, against the CPU. DEVICE may also be mps or cpu.
+gpu-check: .venv/all
+	"$(BIN)/python" -m tests.gpu_check --device $(DEVICE)
 
 # The man pages, the completions and the pages on commands and rules.
 docs: .venv/all
