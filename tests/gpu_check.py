@@ -31,7 +31,7 @@ def train(folder, device):
         write(folder / f"preds{fault}.amr", toy.corpus(fault))
     for command in (
         f"train parser gold.amr --out parser {settings(base, 250)}",
-        f"train pretrain gold.amr --out denoiser {settings(base, 5)}",
+        f"train denoiser gold.amr --out denoiser {settings(base, 5)}",
         f"train ensembler preds?.amr --gold gold.amr --out ensembler {settings(base, 250)}",
         f"predict-folds gold.amr --work-dir folds --folds 2 --rounds 1 {settings(base, 5)}",
     ):
