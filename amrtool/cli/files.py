@@ -1,10 +1,8 @@
 """A command's input files."""
 
-from collections.abc import Iterator
-
 from amrtool.cli.console import progress
-from amrtool.corpus.files import STDIN, records_of
-from amrtool.corpus.record import Record
+from amrtool.corpus.files import STDIN, Source, records_of
+from amrtool.corpus.folders import is_folder
 from amrtool.errors import AmrToolError
 
 
@@ -15,11 +13,12 @@ def only(option: str, values: list[str] | None) -> str | None:
     return values[0] if values else None
 
 
-def source(path: str) -> Iterator[Record]:
-    return progress(records_of(path), f"reading {path}")
+def source(path: str) -> Source:
+    """A folder keeps its name, by which pairing knows it for one system."""
+    return path if is_folder(path) else progress(records_of(path), f"reading {path}")
 
 
-def sources(files: list[str] | None, gold: str | None = None) -> list[Iterator[Record]]:
+def sources(files: list[str] | None, gold: str | None = None) -> list[Source]:
     files = files or [STDIN]
     if [*files, gold].count(STDIN) > 1:
         raise AmrToolError("standard input can be only one of the inputs")

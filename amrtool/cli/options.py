@@ -16,7 +16,9 @@ def complete_rule(incomplete: str) -> list[str]:
 
 Files = Annotated[
     list[str] | None,
-    Argument(metavar="FILE", show_default=False, help="AMR files, plain or .gz; - is stdin."),
+    Argument(
+        metavar="FILE", show_default=False, help="AMR files (plain or .gz) or folders; - is stdin."
+    ),
 ]
 Output = Annotated[
     str | None,

@@ -7,11 +7,12 @@ never replaces graphs, as it would when its name is left out before a wildcard.
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import IO
 
 from amrtool.corpus.files import STDIN
+from amrtool.corpus.folders import files_in
 from amrtool.errors import AmrToolError
 
 # Metadata or a graph, also inside a table's cell or a JSON string.
@@ -45,13 +46,19 @@ def open_output(
 
 def require_safe(path: str | None, inputs: Iterable[str | None], is_report: bool) -> None:
     target, name = _identity(path or STDIN, 1), path or "standard output"
-    if target and any(_identity(own, 0) == target for own in inputs if own):
+    if target and any(_identity(own, 0) == target for own in _files(inputs)):
         raise AmrToolError(
             f"{name}: this is also an input, so give the output another name; only `check --fix` "
             "and `format` can rewrite one PENMAN file with -o"
         )
     if is_report and path and _holds_graphs(path):
         raise AmrToolError(f"{name}: a report would replace these graphs; give it another name")
+
+
+def _files(inputs: Iterable[str | None]) -> Iterator[str]:
+    for name in filter(None, inputs):
+        with suppress(AmrToolError):  # a folder may hold frames, and no graphs
+            yield from files_in(name)
 
 
 def _identity(path: str, standard: int) -> object:

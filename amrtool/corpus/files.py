@@ -11,6 +11,7 @@ from typing import Any
 
 from amrtool.corpus.answers import without_fences
 from amrtool.corpus.chunks import Chunk, chunks_of, records_in
+from amrtool.corpus.folders import files_in, is_folder
 from amrtool.corpus.formats.detection import refuse_other_format, with_head
 from amrtool.corpus.record import Record
 from amrtool.corpus.splitter import MAX_HELD
@@ -33,7 +34,9 @@ def display_name(path: FileName) -> str:
 
 
 def read(path: FileName) -> Iterator[Record]:
-    """Yield the records of a file, a `.gz` file or, for `-`, standard input."""
+    """Yield the records of a file, a `.gz` file, a folder or, for `-`, standard input."""
+    if is_folder(path):
+        return read_all(files_in(os.fspath(path)))
     return read_penman(read_blocks(path), display_name(path))
 
 

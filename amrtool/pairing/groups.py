@@ -8,6 +8,7 @@ from typing import Self, get_args
 
 from amrtool.choices import PairBy
 from amrtool.corpus.files import Source
+from amrtool.corpus.folders import is_folder
 from amrtool.corpus.group import Group
 from amrtool.corpus.record import Record
 from amrtool.corpus.spool import Spool
@@ -43,8 +44,8 @@ class Pairing(Sequence[Group]):
         self._left_out: list[int] = []
         try:
             self._gold = range(0) if gold is None else self._keys.store(gold)
-            inputs = list(map(self._keys.store, sources))
-            tables = [table for rows in inputs for table in self._split(rows, len(inputs), systems)]
+            inputs = [(source, self._keys.store(source)) for source in sources]
+            tables = [table for own in inputs for table in self._split(*own, len(inputs), systems)]
             if systems and len(self.names) != systems:
                 raise AmrToolError(f"the input is not {systems} systems; name each system's file")
             self._join(tables)
@@ -70,15 +71,24 @@ class Pairing(Sequence[Group]):
         gold = spool[self._gold[place]] if self._gold else None
         return Group([None if row == ABSENT else spool[row] for row in rows], gold)
 
+    def left_out(self) -> Iterator[Record]:
+        """Yield the records that have no gold."""
+        return map(self._spool.__getitem__, self._left_out)
+
     def sample(self, system: int, size: int) -> Iterator[Record]:
         """Yield about so many of a system's records, evenly spread."""
         rows = self._systems[system]
         step = max(1, len(rows) // size) | 1
         return (self._spool[row] for row in rows[::step] if row != ABSENT)
 
-    def _split(self, rows: Rows, inputs: int, systems: int | None) -> list[SystemRows]:
+    def _split(
+        self, source: Source, rows: Rows, inputs: int, systems: int | None
+    ) -> list[SystemRows]:
         """Split an input into its systems, and name them."""
         keys, gold, tables = self._keys, self._gold, [[rows]]
+        if is_folder(source):
+            self.names.append(str(source))
+            return tables
         is_in_step = len(rows) == len(gold) and most(map(keys.may_pair, rows, gold))
         is_whole = is_in_step or (
             self._pair_by == "position" and (inputs > 1 or len(rows) == len(gold))

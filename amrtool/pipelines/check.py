@@ -24,6 +24,7 @@ from amrtool.corpus.files import (
     read_blocks,
     records_of,
 )
+from amrtool.corpus.folders import files_in, is_folder
 from amrtool.corpus.record import Record
 from amrtool.errors import AmrToolError
 from amrtool.parallel import ordered_map
@@ -105,7 +106,8 @@ def run(sources: Sequence[Source], options: CheckOptions) -> Checking:
     in_work: deque[_File] = deque()  # the file of each batch
 
     def batches() -> Iterator[RecordBatch]:
-        files = (_open(source, checker if options.unsafe_fixes else None) for source in sources)
+        repair_checker = checker if options.unsafe_fixes else None
+        files = (_open(source, repair_checker) for source in _each_file(sources))
         for file in _shard(files, options) if options.shard else files:
             for records in file.batches:
                 if len(file.head) < _HEAD_BATCHES:
@@ -134,6 +136,11 @@ def run(sources: Sequence[Source], options: CheckOptions) -> Checking:
             gate.baseline.save()
 
     return Checking(results(), gate, conventions)
+
+
+def _each_file(sources: Iterable[Source]) -> Iterator[Source]:
+    for source in sources:
+        yield from files_in(str(source)) if is_folder(source) else [source]
 
 
 def _conventions(batches: Iterable[Iterable[Record]], checker: Checker) -> list[Convention]:
