@@ -134,7 +134,7 @@ def score(
     if html:
         page = open_output(html, files, reference, vectors, is_report=True)
     inputs = sources(files, reference), source(reference)
-    with table as out, run(*inputs, settings) as (sentences, scores, report, lowest):
+    with table as out, run(*inputs, settings) as (sentences, scores, report, lowest, changes):
         chosen = choose_columns(report, _listed(columns))
         if per_graph and format == "tsv" and (shard or "1/").startswith("1/"):
             out.write(per_graph_header(report.scorer.metrics))
@@ -143,6 +143,10 @@ def score(
                 out.write(per_graph_lines(sentence, report.names, format))
         if not per_graph:
             write_report(out, report, format, lowest if diff else None, chosen)
+        if diff and every and format == "text":
+            from amrtool.render.changes import write_changes
+
+            write_changes(out, changes)
         if html:
             from amrtool.render.page import render_page
 

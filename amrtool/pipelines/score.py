@@ -10,6 +10,7 @@ from amrtool.checks.checker import Checker
 from amrtool.choices import Metric, Profile, Reification, Solver
 from amrtool.corpus.files import Source
 from amrtool.errors import AmrToolError
+from amrtool.metrics.changes import Change, changes_in
 from amrtool.metrics.differences import Worst
 from amrtool.metrics.report import Report
 from amrtool.metrics.scoring import Scorer, SentenceScore, SoftMetric
@@ -92,6 +93,7 @@ class Scoring(NamedTuple):
     scores: Iterator[SentenceScore]
     report: Report
     worst: Worst
+    changes: Iterator[Change]
 
 
 @contextmanager
@@ -140,7 +142,7 @@ def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Itera
                 raise AmrToolError("no sentence has a readable graph in gold and in every system")
             report.finish()
 
-        yield Scoring(len(rows), scores(), report, worst)
+        yield Scoring(len(rows), scores(), report, worst, changes_in(pairing, rows))
     for caution in _cautions(report):
         _log.warning(caution)
 
