@@ -13,6 +13,7 @@ import typer
 
 from amrtool import __version__
 from amrtool.cli.console import say, say_how_many_more
+from amrtool.cli.habits import refuse_habits
 from amrtool.cli.help import APP_STYLE, Command
 from amrtool.errors import AmrToolError
 
@@ -63,13 +64,14 @@ def build_app(commands: Collection[str] = COMMANDS) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name, cls=Command)(command)
+            app.command(name, cls=Command, short_help=command.__doc__.split("\n")[0])(command)
     return app
 
 
 def _run() -> int:
     if "_AMRTOOL_COMPLETE" in os.environ:
         import_module("typer.completion").completion_init()
+    refuse_habits(sys.argv[1:])
     named = [name for name in sys.argv[1:2] if name in COMMANDS]
     try:
         build_app(named or COMMANDS)(prog_name="amrtool")

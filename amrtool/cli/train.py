@@ -59,7 +59,7 @@ def voter(
     systems: options.Systems = None,
     jobs: options.Jobs = None,
 ) -> None:
-    """Learn from a development set how often each part of a vote is right.
+    """Learn from gold how often each part of a vote is right.
 
     Takes about a minute on a CPU, and prints the cross-validated Smatch of each input, the plain
     vote and the voter.

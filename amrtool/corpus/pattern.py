@@ -50,6 +50,8 @@ class Pattern:
         text = composed(text).strip()
         if not text:
             raise AmrToolError("the pattern is empty")
+        if text[0] not in '(:"' and re.search(r"\s[/:]", text):
+            raise AmrToolError("a graph pattern needs brackets, such as '(x / want-01 :ARG0 *)'")
         self.label = None if text[0] in "(:" else text
         try:
             self.graph = parse("(x / *)" if self.label else _as_graph(text))
