@@ -1,15 +1,18 @@
 """Find what a corpus annotates in two ways, and the records that it repeats."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import Literal, NamedTuple
 
 from amrtool.checks.view import family, role_number
 from amrtool.corpus.graph import Graph, Target, unquote
 from amrtool.corpus.record import Record
+from amrtool.corpus.sentences import sentence_key
 from amrtool.corpus.syntax import composed
 
-ConflictKind = Literal["sentence", "type", "wiki", "repeat"]
+ConflictKind = Literal["sentence", "type", "wiki", "repeat", "duplicate", "id"]
 _PLACES = 3  # kept for each reading
 
 
@@ -63,10 +66,23 @@ def _entities(graph: Graph) -> Iterator[tuple[int, str, str | None]]:
 class Concordance:
     """The readings of each sentence and name. A sentence's text is kept only once it recurs."""
 
-    def __init__(self) -> None:
-        self.graphs = 0
+    def __init__(self, inputs: list[str]) -> None:
+        self.inputs, self.graphs = inputs, 0
         self._readings: dict[tuple[ConflictKind, int], dict[Hashable, Reading]] = {}
         self._subjects: dict[tuple[ConflictKind, int], str] = {}
+
+    def add_text(self, record: Record, source: str) -> None:
+        """Note a record's sentence and id, which it has even if its graph is unreadable."""
+        if sentence := record.sentence:
+            key = sentence_key(sentence)
+            self._note("duplicate", sentence, source, record.place(), key)
+            if record.id:
+                self._note("id", record.id, hash(key), record.place(), record.id)
+
+    def shared_sentences(self) -> Counter[tuple[str, str]]:
+        """Count the sentences that each pair of inputs has in common."""
+        readings = (self._readings[entry] for entry in self._subjects if entry[0] == "duplicate")
+        return Counter(pair for own in readings for pair in combinations(map(str, own), 2))
 
     def add(self, record: Record) -> None:
         graph = record.graph()
@@ -102,5 +118,5 @@ class Concordance:
     def conflicts(self, kind: ConflictKind) -> Iterator[Conflict]:
         for entry, subject in self._subjects.items():
             readings = sorted(self._readings[entry].values(), key=lambda reading: reading.count)
-            if entry[0] == kind and (kind == "repeat" or len(readings) > 1):
+            if entry[0] == kind and (kind in ("repeat", "duplicate") or len(readings) > 1):
                 yield Conflict(kind, subject, readings)

@@ -1,10 +1,12 @@
 """Figures for auditing a corpus, by file or by a metadata key."""
 
 from collections import Counter
+from itertools import filterfalse
 
 from amrtool.checks.audit import Verdict, fails
 from amrtool.checks.checker import Finding
 from amrtool.checks.rule import WARNING
+from amrtool.corpus.graph import Graph, is_predicate
 
 UNSTATED = "(none)"
 
@@ -43,18 +45,38 @@ class GroupStats:
         }
 
 
+class Contents:
+    """How often each label occurs. A role and its inverse count as one."""
+
+    def __init__(self) -> None:
+        kinds = "concepts", "frames", "roles", "entity types"
+        self.counts = {kind: Counter[str]() for kind in kinds}
+
+    def add(self, graph: Graph) -> None:
+        self.counts["concepts"].update(filterfalse(is_predicate, graph.concepts))
+        self.counts["frames"].update(filter(is_predicate, graph.concepts))
+        self.counts["roles"].update(role for _, role, _ in graph.edges)
+        named = (source for source, role, _ in graph.edges if role == ":name")
+        self.counts["entity types"].update(graph.concepts[node] for node in named)
+
+
 class Stats:
     def __init__(self, key: str | None = None) -> None:
         self.key = key
         self.groups: dict[str, GroupStats] = {}
+        self.total, self.contents = GroupStats(), Contents()
 
     def add(self, result: Verdict | Finding) -> None:
         if isinstance(result, Finding):  # about a whole file, so of no one annotator or such
             self._group(UNSTATED if self.key else result.file).rules[result.rule] += 1
-        elif self.key:
-            self._group(result.record.metadata.get(self.key) or UNSTATED).add(result)
-        else:
-            self._group(result.record.file).add(result)
+            self.total.rules[result.rule] += 1
+            return
+        record = result.record
+        name = (record.metadata.get(self.key) or UNSTATED) if self.key else record.file
+        self._group(name).add(result)
+        self.total.add(result)
+        if graph := record.usable_graph:
+            self.contents.add(graph)
 
     def _group(self, name: str) -> GroupStats:
         if name not in self.groups:

@@ -11,6 +11,7 @@ from amrtool.cli import options
 from amrtool.cli.console import progress, say, show_notes
 from amrtool.cli.output import open_output
 from amrtool.cli.settings import load_settings
+from amrtool.corpus.folders import all_files, holds_graphs, is_folder
 from amrtool.errors import AmrToolError
 from amrtool.pipelines.validation import options_from
 from amrtool.words import count_of
@@ -34,13 +35,25 @@ def check(
     unsafe_fixes: Annotated[
         bool, Option("--unsafe-fixes", help="With --fix, restore syntax and repair every error.")
     ] = False,
+    in_place: Annotated[
+        bool, Option("--in-place", help="With --fix, rewrite each file that changes.")
+    ] = False,
+    all_warnings: Annotated[
+        bool, Option("--all-warnings", help="On a terminal, list warnings instead of their counts.")
+    ] = False,
+    graphs_only: Annotated[
+        bool,
+        Option("--skip-other-files", help="Skip named files that a folder would skip, for hooks."),
+    ] = False,
     stats: Annotated[bool, Option("--stats", help="Print figures in place of findings.")] = False,
     group_by: Annotated[
         str | None, Option(metavar="KEY", help="Give --stats by a metadata key, not by file.")
     ] = None,
     consistency: Annotated[
         bool,
-        Option("--consistency", help="List what is annotated in two ways, and repeated records."),
+        Option(
+            "--consistency", help="List repeated sentences and ids, and conflicting annotation."
+        ),
     ] = False,
     profile: options.Profile = None,
     select: Annotated[
@@ -87,12 +100,12 @@ def check(
     Examples:
       amrtool check corpus.amr
       amrtool check --emit valid all.amr > valid.amr
-      amrtool check --fix corpus.amr -o corpus.amr
+      amrtool check --fix --in-place corpus/
       amrtool check --explain repeated-arg
     """
     from amrtool.checks.audit import Verdict, fails
     from amrtool.pipelines.check import CheckOptions, run
-    from amrtool.render.findings import WRITERS, RecordWriter
+    from amrtool.render.findings import WRITERS, RecordWriter, TextWriter
 
     show_notes()
     emit, stats = emit or ("all" if fix else None), stats or group_by is not None
@@ -100,7 +113,6 @@ def check(
         with open_output(output, files, is_report=True) as out:
             return _explain(explain, out)
     if consistency:
-        from amrtool.cli.files import sources
         from amrtool.pipelines.consistency import run as compare
         from amrtool.render.consistency import write_consistency
 
@@ -108,8 +120,17 @@ def check(
         if emit or stats or shard or gating or format not in ("text", "jsonl"):
             raise AmrToolError("--consistency is a report of its own, as text or jsonl")
         with open_output(output, files, is_report=True) as out:
-            summary = write_consistency(out, compare(sources(files)), format == "jsonl")
+            summary = write_consistency(out, compare(files or ["-"]), format == "jsonl")
         return say(summary)
+    if graphs_only and not (files := [f for f in files or () if is_folder(f) or holds_graphs(f)]):
+        return None
+    fixed_files = None
+    if in_place:
+        from amrtool.cli.in_place import FixedFiles, rewritable
+
+        if not fix or emit != "all" or shard:
+            raise AmrToolError("--in-place goes with --fix, and without --emit or --shard")
+        files, fixed_files = rewritable(all_files(files or ["-"]), output), FixedFiles()
     given = {name: value for name, value in locals().items() if value is not None}
     settings = options_from(
         CheckOptions, load_settings() | given, keep_all=bool(emit), measure=stats
@@ -117,19 +138,25 @@ def check(
     results, gate, conventions = run(files or ["-"], settings)
 
     inputs = [os.fspath(path) for path in (settings.baseline, *settings.frames) if path]
-    is_rewrite = fix and emit == "all" and not shard
+    is_rewrite = fix and emit == "all" and not (shard or any(map(is_folder, files or ())))
     with open_output(output, files, *inputs, is_report=not emit, is_rewrite=is_rewrite) as out:
         report = sys.stderr if emit else out
         if stats:
             from amrtool.render.stats import StatsWriter
 
         writer = StatsWriter(report, format, group_by) if stats else WRITERS[format](report)
+        if isinstance(writer, TextWriter) and not (all_warnings or gate.strict):
+            writer.count_warnings_on_a_terminal()
         graphs = RecordWriter(out, verbatim=emit == "all")
         for result, findings in progress(results, "checking", beside=report):
             writer.write(result, findings)
-            if emit and isinstance(result, Verdict):
+            if fixed_files and isinstance(result, Verdict):
+                fixed_files.add(result)
+            elif emit and isinstance(result, Verdict):
                 if emit != ("valid" if fails(findings, gate.strict) else "invalid"):
                     graphs.write(result.record)
+        if fixed_files:
+            fixed_files.finish_file()
         writer.close()
         out.flush()
     if not (emit and format in ("jsonl", "sarif")):  # there, stderr is for a program to read

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from itertools import combinations
 from typing import IO
 
 from amrtool.checks.consistency import Concordance, Conflict, ConflictKind
@@ -13,12 +14,16 @@ _TITLES: dict[ConflictKind, tuple[str, str]] = {
     "type": ("name", "with different types"),
     "wiki": ("name", "with different :wiki"),
     "repeat": ("record", "repeated"),
+    "duplicate": ("sentence", "used more than once"),
+    "id": ("id", "with different sentences"),
 }
+_FEW_INPUTS = 5  # up to so many, pairs that share nothing are listed too
 
 
 def write_consistency(out: IO[str], concordance: Concordance, as_json: bool) -> str:
     """Write the conflicts, and return a summary."""
     totals = []
+    _write_shared(out, concordance, as_json)
     for kind, (noun, how) in _TITLES.items():
         conflicts = list(concordance.conflicts(kind))
         for conflict in conflicts:
@@ -26,6 +31,17 @@ def write_consistency(out: IO[str], concordance: Concordance, as_json: bool) -> 
         totals.append(f"{count_of(len(conflicts), noun)} {how}")
     out.flush()
     return f"{count_of(concordance.graphs, 'graph')}: {', '.join(totals)}"
+
+
+def _write_shared(out: IO[str], concordance: Concordance, as_json: bool) -> None:
+    shared = concordance.shared_sentences()
+    if len(concordance.inputs) <= _FEW_INPUTS:
+        shared.update(dict.fromkeys(combinations(concordance.inputs, 2), 0))
+    for (one, other), count in shared.most_common():
+        if as_json:
+            out.write(json.dumps({"kind": "shared", "inputs": [one, other], "count": count}) + "\n")
+        else:
+            out.write(printable(f"{one} and {other} share {count_of(count, 'sentence')}") + "\n")
 
 
 def _json(conflict: Conflict) -> str:

@@ -11,7 +11,7 @@ from typer import style
 from amrtool import __version__
 from amrtool.checks.audit import Verdict
 from amrtool.checks.checker import Finding
-from amrtool.checks.rule import ERROR
+from amrtool.checks.rule import ERROR, WARNING
 from amrtool.checks.rules import RULES
 from amrtool.corpus.record import Record
 from amrtool.render.terminal import in_colour, is_terminal, printable
@@ -66,12 +66,27 @@ class TextWriter(FindingWriter):
     def __init__(self, stream: IO[str]) -> None:
         super().__init__(stream)
         self._terminal, self._colour = is_terminal(stream), in_colour(stream)
+        self._warnings: Counter[str] | None = None
+
+    def count_warnings_on_a_terminal(self) -> None:
+        """Sum warnings up by rule, so that the errors stand out."""
+        self._warnings = Counter() if self._terminal else None
+
+    def close(self) -> None:
+        if self._warnings:
+            self.stream.write("warnings, which --all-warnings lists:\n")
+            for rule, count in self._warnings.most_common():
+                self.stream.write(f"{count:7,}  {rule}\n")
+        super().close()
 
     def _paint(self, text: str, finding: Finding) -> str:
         colour = {ERROR: "red", "fixed": "green"}.get(finding.severity, "yellow")
         return style(text, fg=colour, bold=True) if self._colour else text
 
     def write_finding(self, finding: Finding, record: Record | None) -> None:
+        if self._warnings is not None and finding.severity == WARNING:
+            self._warnings[finding.rule] += 1
+            return
         place = printable(f"{finding.file}:{finding.line}:{finding.column}")
         tier = "" if finding.severity == ERROR else f"{finding.severity}: "
         rule = self._paint(f"{finding.rule}:", finding)

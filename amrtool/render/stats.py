@@ -3,18 +3,20 @@
 import json
 from typing import IO
 
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from amrtool.checks.audit import Verdict
 from amrtool.checks.checker import Finding
 from amrtool.checks.rule import ERROR
 from amrtool.checks.rules import RULES
-from amrtool.checks.stats import GroupStats, Stats
+from amrtool.checks.stats import Contents, GroupStats, Stats
 from amrtool.errors import AmrToolError
 from amrtool.render.terminal import printable, rich_console
 
 _BAR = 10  # cells for the rule that the largest share of graphs breaks
+_WIDTH, _TITLES, _NAME = 100, 32, 48  # columns for a table, its rules, and a name in a row
+_COMMONEST = 10
 
 
 class StatsWriter:
@@ -29,11 +31,41 @@ class StatsWriter:
     def close(self) -> None:
         groups = self.stats.groups
         if self.format == "text":
-            rich_console(self.stream).print(_table(groups))
+            console, total = rich_console(self.stream), {"total": self.stats.total}
+            width = _TITLES + sum(len(name) + _BAR + 4 for name in groups)
+            if len(groups) > 2 and width > _WIDTH:
+                console.print(_rows(groups | total), "", _table(total))
+            else:
+                console.print(_table(groups))
+            console.print("", _contents(self.stats.contents))
             return
         for name, group in groups.items():
             rules = {rule: group.rules[rule] for rule in RULES if rule in group.rules}
             self.stream.write(json.dumps({"group": name, **group.figures(), "rules": rules}) + "\n")
+
+
+def _rows(groups: dict[str, GroupStats]) -> Table:
+    """One row for each group, where a column for each would be too wide."""
+    keys = "graphs", "invalid", "with_warnings", "mean_nodes"
+    table = Table(Column("", max_width=_NAME, overflow="fold"), box=None, pad_edge=False)
+    for key in keys:
+        table.add_column(key.replace("_", " "), justify="right")
+    for name, group in groups.items():
+        figures = group.figures()
+        table.add_row(Text(printable(name)), *(f"{round(figures[key], 1):,}" for key in keys))
+    return table
+
+
+def _contents(contents: Contents) -> Table:
+    table = Table("", box=None, pad_edge=False)
+    table.add_column("distinct", justify="right")
+    table.add_column("only once", justify="right")
+    table.add_column("commonest", max_width=60, overflow="fold")
+    for kind, counts in contents.counts.items():
+        once = sum(count == 1 for count in counts.values())
+        commonest = ", ".join(f"{label} ({n:,})" for label, n in counts.most_common(_COMMONEST))
+        table.add_row(kind, f"{len(counts):,}", f"{once:,}", Text(printable(commonest)))
+    return table
 
 
 def _table(groups: dict[str, GroupStats]) -> Table:
