@@ -46,7 +46,7 @@ def test_unusable_input_is_status_2(command, tmp_path):
         (b"\x89PNG", "not UTF-8"),
     ):
         assert cause in amrtool(*command.split(), stdin=content, status=2).stderr
-    assert "Is a directory" in amrtool(*command.split(), tmp_path, status=2).stderr
+    assert "no .amr or .penman file" in amrtool(*command.split(), tmp_path, status=2).stderr
     assert "absent: No such file" in amrtool(*command.split(), "absent", status=2).stderr
 
 
