@@ -1,7 +1,9 @@
 """Help texts that stay readable on a narrow terminal."""
 
+import re
 from typing import Any
 
+from typer import BadParameter
 from typer.core import TyperCommand
 
 APP_STYLE: dict[str, Any] = {
@@ -37,6 +39,14 @@ def _meaning(option: Any) -> str:
 
 
 class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except BadParameter as error:  # typer passes on the wording of its validation library
+            plain = re.sub(r"^Value error, |, unable to parse.*", "", error.message)
+            error.message = plain.replace("Input should", "it must")
+            raise
+
     def option_rows(self, context: Any) -> list[tuple[str, str]]:
         """Return each option's usage and help, without Python's types and number ranges."""
         return [(_usage(each, context), _meaning(each)) for each in self.get_params(context)]

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import random
+import re
 import signal
 import subprocess
 import sys
@@ -218,3 +219,10 @@ def test_light_commands_load_no_heavy_library(arguments):
     names = {line.rsplit("|", 1)[-1].strip() for line in loaded.splitlines()}
     assert "typer" in names
     assert not names & {"numpy", "numba", "llvmlite", "scipy", "torch", "rich", "penman"}
+
+
+@pytest.mark.parametrize("option", ["--format=x", "--bootstrap=x", "--bootstrap=-1"])
+def test_a_wrong_value_is_refused_in_plain_words(option):
+    message = amrtool("score", option, status=2).stderr
+    assert option.split("=")[0] in message
+    assert not re.search("Value error|Input should|unable to parse", message)
