@@ -100,8 +100,8 @@ def score(
         --breakdown --bootstrap 1000
     """
     from amrtool.pipelines.score import ScoreOptions, run
+    from amrtool.render.scores import choose_columns, write_report
     from amrtool.render.sentences import per_graph_header, per_graph_lines
-    from amrtool.render.tables import choose_columns, write_report
 
     if not (reference := only("gold", gold)):
         raise AmrToolError(

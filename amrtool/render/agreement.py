@@ -4,8 +4,8 @@ import json
 from typing import IO
 
 from amrtool.pipelines.agree import Agreement
+from amrtool.render.scores import write_tables
 from amrtool.render.sentences import counts_json
-from amrtool.render.tables import write_tables
 from amrtool.render.terminal import printable
 from amrtool.words import short_names
 

@@ -16,8 +16,8 @@ from amrtool.pipelines.extras import missing_of
 from amrtool.render.image import MAX_FIGURES, fits, render
 from amrtool.render.mistakes import Cells, further_tables, group_table
 from amrtool.render.picture import Figure, Picture
+from amrtool.render.scores import Column, main_tables
 from amrtool.render.sentences import heading
-from amrtool.render.tables import Column, main_tables
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777")
 _WIDTH, _HEIGHT, _MARGIN = 520, 320, 56
