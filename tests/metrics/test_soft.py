@@ -43,13 +43,14 @@ def test_s2match_equals_brute_force(vectors):
         a, b = (random_graph(random, random.randint(1, 5)) for _ in range(2))
         for graph in a, b:
             graph.concepts[:] = random.choices([*sorted(WORDS), "hit-01"], k=len(graph.concepts))
-        given, wanted = triples_of(a, True), triples_of(b, True)
+        given, wanted = triples_of(a), triples_of(b)
         credits, best = metric.similarities(a.concepts, b.concepts), 0
         for mapping in permutations(range(max(given.nodes, wanted.nodes)), given.nodes):
             mapped = {(mapping[a], label, mapping[b]) for a, label, b in given.items}
-            shared = mapped & set(wanted.items[wanted.nodes :])
+            shared = mapped & set(wanted.items[wanted.nodes + 1 :])
             soft = sum(credits[n, m] for n, m in enumerate(mapping) if m < wanted.nodes)
-            best = max(best, len(shared) + soft)
+            root = credits[0, 0] if mapping[0] == 0 else 0
+            best = max(best, len(shared) + soft + root)
         assert metric(a, b)[0].matched == pytest.approx(best, abs=1e-3)
 
 
@@ -83,13 +84,13 @@ def test_the_authors_figures():
     assert "|vectors:words.100d.txt,579x100|" in report["signature"]
 
 
-def test_an_unreadable_graph_earns_nothing(tmp_path):
+def test_an_unreadable_graph_gets_the_lowest_score(tmp_path):
     gold = write(tmp_path / "gold", "# ::id 1\n(c / cat)\n\n# ::id 2\n(c / cat)\n")
     parsed = "# ::id 1\n(c / cat)\n\n# ::id 2\n(c / cat :mod\n"
     (system,) = scored("--gold", gold, "--vectors", write(tmp_path / "v", VECTORS), stdin=parsed)[
         "systems"
     ]
-    assert system["wwlk"] == pytest.approx(50, abs=1e-4)
+    assert system["wwlk"] == pytest.approx((100 - 100) / 2, abs=1e-4)
     assert system["s2match"] == system["smatch"]
 
 

@@ -28,18 +28,21 @@ class S2match:
             yield from (lemma(concept), lemma(concept) + "s", *concept.split("-"))
 
     def __call__(self, graph: Graph | None, gold: Graph | None) -> tuple[Counts, bool]:
-        given, wanted = (triples_of(g, root_concept=True) if g else EMPTY for g in (graph, gold))
+        given, wanted = (triples_of(g) if g else EMPTY for g in (graph, gold))
         if not graph or not gold:
             return Counts(0, len(given.items), len(wanted.items)), True
-        # A node also bears each gold concept that it resembles, at that credit.
+        # Each node gets a triple for every gold concept that it resembles, worth that credit.
         theirs = list(dict.fromkeys(_plain(gold.concepts)))
         credits = np.rint(_UNIT * self.similarities(_plain(graph.concepts), theirs)).astype(int)
         nodes, columns = (axis.tolist() for axis in credits.nonzero())
         likenesses = [(n, concept_label(theirs[c]), n) for n, c in zip(nodes, columns, strict=True)]
-        others = given.items[given.nodes :]
-        weights = credits[nodes, columns].tolist() + [_UNIT] * len(others)
+        root, *edges = given.items[given.nodes :]
+        weights = credits[nodes, columns].tolist() + [_UNIT] * len(edges)
+        if credits[0, 0]:  # the root triple earns what the two roots' concepts do
+            edges.append(root)
+            weights.append(int(credits[0, 0]))
         aligner = Aligner()
-        first = aligner.encode(Triples(given.nodes, likenesses + others), weights)
+        first = aligner.encode(Triples(given.nodes, likenesses + edges), weights)
         found = aligner.align(first, aligner.encode(wanted))
         return Counts(found.matched / _UNIT, len(given.items), len(wanted.items)), found.proven
 

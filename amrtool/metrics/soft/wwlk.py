@@ -33,9 +33,12 @@ class Wwlk:
             yield from (*_words(label), *filter(str.isdigit, label))
 
     def __call__(self, graph: Graph | None, gold: Graph | None) -> tuple[Counts, bool]:
-        """Return the similarity, from -1 to 1, as one triple's credit: so F1 is its mean."""
+        """Return the similarity, from -1 to 1, as one triple's credit, so that F1 is its mean.
+
+        A missing graph gets the lowest similarity.
+        """
         if not graph or not gold:
-            return Counts(0, 1, 1), True
+            return Counts(-1, 1, 1), True
         transport, threads = _libraries()
         with threads.limit(limits=1):  # on matrices this small, threads only wait for each other
             distances = self.distances(graph, gold)
@@ -93,7 +96,7 @@ def _unlabeled(graph: Graph) -> tuple[list[str], list[tuple[int, int]]]:
             target = len(labels) - 1
         links += [(source, len(labels)), (len(labels), target)]
         labels.append(role)
-    return labels, links
+    return [label.lower() for label in labels], links
 
 
 def _mixtures(own: list[str], links: list[tuple[int, int]], labels: list[str]) -> Vector:
