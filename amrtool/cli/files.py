@@ -1,7 +1,9 @@
 """A command's input files."""
 
+import os
+
 from amrtool.cli.console import progress
-from amrtool.corpus.files import STDIN, Source, records_of
+from amrtool.corpus.files import STDIN, NamedSource, Source, records_of
 from amrtool.corpus.folders import is_folder
 from amrtool.errors import AmrToolError
 
@@ -18,8 +20,19 @@ def source(path: str) -> Source:
     return path if is_folder(path) else progress(records_of(path), f"reading {path}")
 
 
+def name_and_path(argument: str) -> tuple[str, str]:
+    """Split `NAME=FILE`. An argument that is itself a file's name is never split."""
+    name, _, path = argument.partition("=")
+    if name and not os.path.exists(argument) and (path == STDIN or os.path.exists(path)):
+        return name, path
+    return "", argument
+
+
 def sources(files: list[str] | None, gold: str | None = None) -> list[Source]:
-    files = files or [STDIN]
-    if [*files, gold].count(STDIN) > 1:
+    named = list(map(name_and_path, files or [STDIN]))
+    if [gold, *(path for _, path in named)].count(STDIN) > 1:
         raise AmrToolError("standard input can be only one of the inputs")
-    return list(map(source, files))
+    names = [name for name, _ in named if name]
+    if len(set(names)) < len(names):
+        raise AmrToolError(f"two systems are named {max(names, key=names.count)}")
+    return [NamedSource(name, source(path)) if name else source(path) for name, path in named]

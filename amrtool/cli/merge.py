@@ -14,7 +14,7 @@ from amrtool.pipelines.validation import options_from
 
 
 def merge(
-    files: options.Files = None,
+    files: options.SystemFiles = None,
     method: Annotated[
         MergeMethod | None,
         Option(

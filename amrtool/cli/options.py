@@ -20,6 +20,14 @@ Files = Annotated[
         metavar="FILE", show_default=False, help="AMR files (plain or .gz) or folders; - is stdin."
     ),
 ]
+SystemFiles = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="FILE",
+        show_default=False,
+        help="Each system's file or folder; - is stdin. NAME=FILE names the system.",
+    ),
+]
 Output = Annotated[
     str | None,
     Option("--output", "-o", metavar="FILE", help="Write to this file, once all has gone well."),
@@ -46,6 +54,7 @@ TableFormat = Annotated[
     Literal["text", "json", "tsv", "markdown", "latex"],
     Option(help="text, json, tsv, markdown or latex."),
 ]
+Decimals = Annotated[int, Option(min=0, max=10, metavar="N", help="Decimal places of scores.")]
 Worst = Annotated[int, Option(min=1, metavar="N", help="How many sentences to show in detail.")]
 Every = Annotated[
     bool, Option("--all", help="Show every sentence that differs, in place of the worst.")

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import IO
 
+from amrtool.cli.files import name_and_path
 from amrtool.corpus.files import STDIN
 from amrtool.corpus.folders import files_in
 from amrtool.errors import AmrToolError
@@ -58,7 +59,7 @@ def require_safe(path: str | None, inputs: Iterable[str | None], is_report: bool
 def _files(inputs: Iterable[str | None]) -> Iterator[str]:
     for name in filter(None, inputs):
         with suppress(AmrToolError):  # a folder may hold frames, and no graphs
-            yield from files_in(name)
+            yield from files_in(name_and_path(name)[1])
 
 
 def _identity(path: str, standard: int) -> object:

@@ -14,7 +14,7 @@ from amrtool.pipelines.validation import options_from
 
 
 def select(
-    files: options.Files = None,
+    files: options.SystemFiles = None,
     method: Annotated[
         SelectMethod | None,
         Option(

@@ -44,7 +44,7 @@ def _named(files: list[str] | None) -> list[str]:
 @train.command(cls=Command)
 def voter(
     *,
-    files: options.Files = None,
+    files: options.SystemFiles = None,
     gold: Annotated[
         list[str], Option(metavar="FILE", show_default=False, help="The right graphs.")
     ],
@@ -132,7 +132,7 @@ def denoiser(
 def ensembler(
     training: TrainOptions,
     *,
-    files: options.Files = None,
+    files: options.SystemFiles = None,
     gold: Annotated[
         list[str], Option(metavar="FILE", show_default=False, help="The graphs to learn.")
     ],

@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
+from dataclasses import dataclass
 from typing import Any
 
 from amrtool.corpus.answers import without_fences
@@ -27,6 +28,17 @@ _UNREAD_FORMATS = {
     "a workbook or a zip archive": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
     "MRP": rb'\{(?=.*"tops":)(?=.*"nodes":)(?!.*\(\w+ / )',
 }
+
+
+@dataclass(frozen=True)
+class NamedSource:
+    """A system's input, with the name that the user gave it."""
+
+    name: str
+    source: Source
+
+    def __iter__(self) -> Iterator[Record]:
+        return records_of(self.source)
 
 
 def display_name(path: FileName) -> str:

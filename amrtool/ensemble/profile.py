@@ -16,7 +16,6 @@ from amrtool.ensemble.weights import MIN_SENTENCES, Weights, estimate_weights, h
 from amrtool.errors import AmrToolError
 from amrtool.metrics.solver import expect_pairs
 from amrtool.pairing import Pairing
-from amrtool.words import short_names
 
 SAMPLE = 200  # sentences, spread evenly
 _MAX_NODES = 20_000  # the sample ends early where its graphs are many or large
@@ -43,7 +42,7 @@ def profile_systems(
         pools = [CandidatePool(pool.group, checker, system_info) for pool in pools]
     if weights is None:
         return system_info, checker
-    shares, without_wiki = _shares(weights, pools, pairing.names), _without_wiki(pools)
+    shares, without_wiki = _shares(weights, pools, pairing.labels), _without_wiki(pools)
     if weights == "auto" and len(set(shares)) == 1:
         hint_if_far_apart(pools, len(shares))
     prefer_larger = len(pairing) >= MIN_SENTENCES
@@ -125,9 +124,7 @@ def _shares(weights: Weights, pools: Sequence[CandidatePool], names: Sequence[st
         raise AmrToolError(f"--weights has {len(weights)} numbers for {len(names)} systems")
     shares = [weight / sum(weights) for weight in weights]
     if len(set(shares)) > 1:
-        named = (
-            f"{name} {share:.2f}" for name, share in zip(short_names(names), shares, strict=True)
-        )
+        named = (f"{name} {share:.2f}" for name, share in zip(names, shares, strict=True))
         _log.info(f"weights: {', '.join(named)}")
     elif len(shares) > 1:
         _log.info("weights: equal")
