@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from amrtool.render.picture import Figure
 
 _IMAGES = (".svg", ".png", ".pdf")
+_DOT = (".dot", ".gv", ".txt", "")
 
 
 def draw(
@@ -33,11 +34,14 @@ def draw(
         list[str] | None,
         Option(metavar="FILE", help="Mark what is extra (+, bold) and missing (-, dashed)."),
     ] = None,
+    caption: Annotated[bool, Option(help="Put the sentence and its id under each graph.")] = True,
     ignore: options.Ignore = None,
     pair_by: options.PairBy = None,
     output: Annotated[
         str | None,
-        Option("--output", "-o", metavar="FILE", help="An .svg, .png or .pdf image; else DOT."),
+        Option(
+            "--output", "-o", metavar="FILE", help="An .svg, .png or .pdf image, or a .dot file."
+        ),
     ] = None,
 ) -> None:
     """Draw graphs, with their faults and their differences from gold.
@@ -57,23 +61,28 @@ def draw(
     settings = options_from(
         DrawOptions, with_settings(locals()), gold=source(reference) if reference else None
     )
-    figures = _figures(run(sources(files, reference), settings), settings.checker())
+    figures = _figures(run(sources(files, reference), settings), settings.checker(), caption)
     if output and Path(output).suffix.lower() in _IMAGES:
         require_safe(output, [*(files or ["-"]), reference], is_report=True)
         _write_image(figures, output)
+    elif output and Path(output.removesuffix(".gz")).suffix.lower() not in _DOT:
+        raise AmrToolError(f"{output}: cannot write this type; use .svg, .png, .pdf or .dot")
     else:
         with open_output(output, files, reference, is_report=True) as out:
             out.writelines(dot(figures))
 
 
-def _figures(subjects: Iterator["Subject"], checker: "Checker") -> Iterator["Figure"]:
+def _figures(
+    subjects: Iterator["Subject"], checker: "Checker", caption: bool
+) -> Iterator["Figure"]:
     from amrtool.render.picture import Figure, Picture
 
     for name, sentence, record, gold in subjects:
         if record.problem:
             say_about_record(record.problem)
         picture = None if record.error else Picture(record, checker, gold)
-        yield Figure(name, sentence, picture, record.problem)
+        about = (name, sentence) if caption else (None, None)
+        yield Figure(*about, picture, record.problem)
 
 
 def _write_image(figures: Iterator["Figure"], output: str) -> None:

@@ -1,19 +1,24 @@
 """Figures in Graphviz's DOT language. No mark relies on colour alone."""
 
+import html
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from amrtool.render.picture import Figure, Look, Picture
+from amrtool.checks.view import family, role_number
+from amrtool.render.picture import Arrow, Figure, Look, Picture
 from amrtool.render.terminal import printable
 
+# The HTML report uses these too.
+COLOURS = {"matched": "#000000", "extra": "#1d4ed8", "missing": "#b91c1c", "violation": "#fde047"}
+
 _HEAD = """digraph amr {
-  graph [fontname="Helvetica" fontsize=13 nodesep=0.2 ranksep=0.35 pad=0.15]
+  graph [fontname="Helvetica" fontsize=13 nodesep=0.2 ranksep=0.35 pad=0.02 margin=0]
   node [fontname="Helvetica" fontsize=12 height=0.3 width=0.4 margin="0.06,0.04"]
   edge [fontname="Helvetica" fontsize=10 arrowsize=0.6]
 """
 _SHAPES = {"predicate": "box", "concept": "box", "constant": "plaintext"}
+_STYLES = {"predicate": ",filled", "concept": ",rounded", "constant": ""}
 _SIGNS = {"matched": "", "extra": "+ ", "missing": "− "}
-_COLOURS = {"matched": "black", "extra": "#c2410c", "missing": "#1d4ed8"}
 _LINES = {"matched": "solid", "extra": "bold", "missing": "dashed"}
 _CAPTION_WIDTH = 80
 _LABEL_LENGTH = 200
@@ -26,51 +31,85 @@ def dot(figures: Iterable[Figure]) -> Iterator[str]:
     for number, figure in enumerate(figures):
         caption = textwrap.wrap(printable(figure.sentence or ""), _CAPTION_WIDTH, max_lines=12)
         caption += [f"({figure.id})"] if figure.id else []
-        lines = [f'graph [label={_text(*caption)} labelloc="b" peripheries=0]']
+        legend = _legend(figure.picture) if figure.picture else []
+        rows = [_cell(line) for line in caption]
+        if legend:
+            rows.insert(0, f"<td>{_grid([''.join(legend)])}</td>")
+        label = f"<{_grid(rows)}>" if rows else '""'
+        lines = [f'graph [label={label} labelloc="b" peripheries=0 margin=4]']
         if figure.picture:
             lines += _statements(figure.picture, f"g{number}n")
         else:
-            lines.append(f'g{number}n0 [shape="note" label={_text(figure.problem or "")}]')
+            lines.append(f'g{number}n0 [shape="note" label=<{_text(figure.problem or "")}>]')
         body = "".join(f"    {line}\n" for line in lines)
         yield f"  subgraph cluster{number} {{\n{body}  }}\n"
     yield "}\n"
 
 
-def _text(*lines: str) -> str:
-    """Graphviz reads backslashes as escapes, and `&` as the start of an entity."""
-    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
-    cut = (line[:_LABEL_LENGTH] + "…" if line[_LABEL_LENGTH:] else line for line in lines)
-    return '"' + "\\n".join(printable(line).translate(escapes) for line in cut) + '"'
+def _text(text: str) -> str:
+    """Escape text for an HTML-like label, in which Graphviz also reads backslashes as escapes."""
+    text = text[:_LABEL_LENGTH] + "…" if text[_LABEL_LENGTH:] else text
+    return html.escape(printable(text), quote=False).replace("\\", "\\\\").replace("]", "&#93;")
 
 
-def _label(look: Look, text: str, *notes: str) -> str:
-    doubt = f" ({look.share:.0%})" if look.share < 1 else ""
-    lines = [_SIGNS[look.standing] + text + doubt, *notes, *(f"! {rule}" for rule in look.faults)]
-    return _text(*(f" {line} " for line in lines))
+def _cell(text: str, colour: str = COLOURS["matched"]) -> str:
+    return f'<td><font color="{colour}">{_text(f" {text} ")}</font></td>'
 
 
-def _pen(look: Look) -> str:
-    """A doubtful part fades."""
-    colour = _COLOURS[look.standing]
-    if look.standing == "matched":
-        colour = "#b91c1c" if look.faults else f"gray{round(70 * (1 - look.share))}"
-    return f'color="{colour}" fontcolor="{colour}"'
+def _marked(standing: str, text: str) -> str:
+    return _cell(_SIGNS[standing] + text, COLOURS[standing])
+
+
+def _violation(text: str) -> str:
+    return f'<td bgcolor="{COLOURS["violation"]}">{_text(f" ! {text} ")}</td>'
+
+
+def _grid(rows: Iterable[str]) -> str:
+    cells = "".join(f"<tr>{row}</tr>" for row in rows)
+    return f'<table border="0" cellspacing="0" cellpadding="1">{cells}</table>'
+
+
+def _legend(picture: Picture) -> list[str]:
+    """Explain the marks that occur."""
+    looks = [node.look for node in picture.nodes] + [arrow.look for arrow in picture.arrows]
+    cells = []
+    if picture.gold_root or any(look.standing != "matched" for look in looks):
+        cells += [_marked("extra", "extra"), _marked("missing", "missing")]
+    if any(look.faults for look in looks):
+        cells.append(_violation("breaks a rule"))
+    if any(look.share < 1 for look in looks):
+        cells.append(_cell("(%) share of the vote"))
+    return cells
+
+
+def _attributes(look: Look, text: str, *notes: str) -> str:
+    """A part with few votes is paler."""
+    colour = COLOURS[look.standing]
+    if look.share < 1:
+        text += f" ({look.share:.0%})"
+        colour = f"gray{round(70 * (1 - look.share))}" if look.standing == "matched" else colour
+    rows = [_cell(_SIGNS[look.standing] + text, colour), *notes, *map(_violation, look.faults)]
+    return f'label=<{_grid(rows)}> color="{colour}"'
+
+
+def _operand(arrow: Arrow) -> int:
+    """Return the N of `:opN` or `:sntN`, and 0 for another role."""
+    return role_number(arrow.role) if family(arrow.role) in (":op", ":snt") else 0
 
 
 def _statements(picture: Picture, prefix: str) -> Iterator[str]:
+    ordered = {arrow.source for arrow in picture.arrows if _operand(arrow) > 1}
     for index, (label, kind, look, rival) in enumerate(picture.nodes):
-        notes = [_SIGNS["missing"] + rival] if rival else []
+        notes = [_marked("missing", rival)] if rival else []
         if picture.gold_root and index in (0, picture.gold_root):
-            notes.append(_SIGNS["missing" if index else "extra"] + "root")
-        style = _LINES[look.standing] + {"predicate": ",filled", "concept": ",rounded"}.get(
-            kind, ""
-        )
+            notes.append(_marked("missing" if index else "extra", "root"))
         yield (
-            f'{prefix}{index} [label={_label(look, label, *notes)} shape="{_SHAPES[kind]}" '
-            f'style="{style}" fillcolor="gray92" {_pen(look)}{"" if index else " peripheries=2"}]'
+            f'{prefix}{index} [{_attributes(look, label, *notes)} shape="{_SHAPES[kind]}" '
+            f'style="{_LINES[look.standing]}{_STYLES[kind]}" fillcolor="gray92"'
+            f"{'' if index else ' peripheries=2'}{' ordering=out' if index in ordered else ''}]"
         )
-    for source, role, target, look, is_tree in picture.arrows:
+    for source, role, target, look, is_tree in sorted(picture.arrows, key=_operand):
         yield (
-            f"{prefix}{source} -> {prefix}{target} [label={_label(look, role)} "
-            f'style="{_LINES[look.standing]}" weight={4 if is_tree else 1} {_pen(look)}]'
+            f"{prefix}{source} -> {prefix}{target} [{_attributes(look, role)} "
+            f'style="{_LINES[look.standing]}" weight={4 if is_tree else 1}]'
         )

@@ -8,11 +8,11 @@ from typing import IO, TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.console import Console
 
-_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
-    """Spell out control characters, so that users' text cannot steer a terminal or forge a line."""
+    """Escape the characters that could control a terminal, start a line, or break XML."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 

@@ -43,7 +43,7 @@ def test_labels_stay_text(tmp_path):
 
 def test_faults_differences_and_support_are_marked():
     drawn = amrtool("draw", "preds2.amr", "--gold", GOLD, "--id", "demo.3", cwd=EXAMPLES).stdout
-    assert re.search(r"\+ :op1 .*! repeated-op .*bold", drawn)
+    assert re.search(r"\+ :op1 .*bgcolor.*! repeated-op .*bold", drawn)
     assert re.search(r"− :op2 .*dashed", drawn)
     assert drawn.count("subgraph") == 1
     assert "(60%)" in shell("amrtool merge --support preds?.amr | amrtool draw", EXAMPLES).stdout
@@ -63,3 +63,18 @@ def test_a_pdf_has_a_page_for_each_graph(tmp_path):
     amrtool("draw", "-o", tmp_path / "two.pdf", stdin="(c / cat)\n\n(d / dog)\n")
     pages = pypdf.PdfReader(tmp_path / "two.pdf").pages
     assert [page.extract_text().strip() for page in pages] == ["cat", "dog"]
+
+
+def test_operands_stand_in_order_from_left_to_right(tmp_path):
+    graph = "(a / and :op3 (c / c3) :op1 (x / c1 :mod c) :op10 (y / c10) :op2 (z / c2))"
+    amrtool("draw", "-o", tmp_path / "a.svg", stdin=graph)
+    found = ElementTree.parse(tmp_path / "a.svg").findall(".//{*}text")
+    roles = sorted((float(t.get("x")), t.text.replace("\xa0", " ").strip()) for t in found if ":op" in t.text)  # fmt: skip
+    assert [role for _, role in roles] == [":op1", ":op2", ":op3", ":op10"]
+
+
+def test_the_legend_stays_when_the_caption_is_dropped(tmp_path):
+    amrtool("draw", "preds2.amr", "--gold", GOLD, "--id=demo.3", "--no-caption", "-o", tmp_path / "a.svg", cwd=EXAMPLES)  # fmt: skip
+    shown = texts(tmp_path / "a.svg")
+    assert {"+ extra", "− missing", "! breaks a rule"} <= set(shown)
+    assert "(demo.3)" not in shown
