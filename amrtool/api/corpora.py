@@ -62,6 +62,7 @@ def score(
     common: bool = False,
     oracle: bool = False,
     bootstrap: int = 0,
+    against: str | None = None,
     seed: int = 0,
     solver: Solver = "exact",
     root_concept: bool = False,

@@ -13,8 +13,9 @@ from amrtool.pipelines.validation import options_from
 
 
 def agree(
-    files: options.Files = None,
+    files: options.SystemFiles = None,
     format: options.TableFormat = "text",
+    decimals: options.Decimals = 2,
     diff: Annotated[
         bool, Option("--diff", help="Show who has each triple, where they disagree most.")
     ] = False,
@@ -50,4 +51,4 @@ def agree(
     shown = (None if every else worst) if diff else 0
     settings = options_from(SmatchOptions, locals(), worst=shown)
     with open_output(output, files, is_report=True) as out:
-        write_agreement(out, run(sources(files), settings), format)
+        write_agreement(out, run(sources(files), settings), format, decimals)

@@ -19,8 +19,9 @@ def score(
     gold: Annotated[
         list[str] | None, Option(metavar="FILE", help="The reference graphs. Required.")
     ] = None,
-    files: options.Files = None,
+    files: options.SystemFiles = None,
     format: options.TableFormat = "text",
+    decimals: options.Decimals = 2,
     breakdown: Annotated[
         bool, Option("--breakdown", help="Add the eight subscores, and macro averages.")
     ] = False,
@@ -53,9 +54,13 @@ def score(
             max=1_000_000,
             metavar="N",
             show_default=False,
-            help="Resample N times, for 95% intervals and a paired test against the first system.",
+            help="Resample N times, for 95% intervals and a paired test against the baseline.",
         ),
     ] = 0,
+    against: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The baseline system to compare with. [default: the first]"),
+    ] = None,
     seed: options.Seed = 0,
     per_graph: Annotated[
         bool, Option("--per-graph", help="Write a line for each graph, in place of the table.")
@@ -100,8 +105,8 @@ def score(
         --breakdown --bootstrap 1000
     """
     from amrtool.pipelines.score import ScoreOptions, run
-    from amrtool.render.scores import choose_columns, write_report
-    from amrtool.render.sentences import per_graph_header, per_graph_lines
+    from amrtool.render.scores import ScoreTables, write_json
+    from amrtool.render.sentences import per_graph_header, per_graph_lines, write_differences
 
     if not (reference := only("gold", gold)):
         raise AmrToolError(
@@ -121,6 +126,8 @@ def score(
         )
     if diff and format not in ("text", "json"):
         raise AmrToolError("--diff comes as --format text or json")
+    if against and not (bootstrap or errors or html):
+        raise AmrToolError("--against needs --bootstrap N, --errors or --html")
     fail_under = as_percentage("fail-under", fail_under or 0)
     settings = options_from(
         ScoreOptions,
@@ -128,30 +135,36 @@ def score(
         alignments=per_graph and format == "json",
         worst=None if every else worst if diff or html else 0,
         metrics=_listed(metrics),
+        short_examples=bool(html),
     )
 
     table = open_output(output, files, reference, vectors, html, is_report=True)
     if html:
         page = open_output(html, files, reference, vectors, is_report=True)
     inputs = sources(files, reference), source(reference)
-    with table as out, run(*inputs, settings) as (sentences, scores, report, lowest, changes):
-        chosen = choose_columns(report, _listed(columns))
+    with table as out, run(*inputs, settings) as scoring:
+        sentences, scores, report, examples, short_examples, changes = scoring
+        tables = ScoreTables(report, _listed(columns), decimals)
         if per_graph and format == "tsv" and (shard or "1/").startswith("1/"):
             out.write(per_graph_header(report.scorer.metrics))
         for sentence in progress(scores, "scoring", sentences, out if per_graph else None):
             if per_graph:
-                out.write(per_graph_lines(sentence, report.names, format))
-        if not per_graph:
-            write_report(out, report, format, lowest if diff else None, chosen)
+                out.write(per_graph_lines(sentence, report.names, format, decimals))
+        if format == "json" and not per_graph:
+            write_json(out, report, examples, diff)
+        elif not per_graph:
+            tables.write(out, format, examples)
+        if diff and format == "text":
+            write_differences(out, report.labels[: len(report.inputs)], examples)
         if diff and every and format == "text":
             from amrtool.render.changes import write_changes
 
             write_changes(out, changes)
-        if html:
+        if short_examples:
             from amrtool.render.page import render_page
 
             with page as stream:
-                stream.write(render_page(report, lowest, chosen))
+                stream.write(render_page(tables, examples, short_examples, reference))
         out.flush()
     if per_graph or format == "tsv":
         say(report.signature)

@@ -9,6 +9,8 @@ from amrtool.metrics.counts import Counts
 from amrtool.metrics.triples import INSTANCE, TOP, Triple, Triples
 
 Listing = Literal["role_confusions", "concept_confusions", "sense_confusions", "missing", "extra"]
+Entry = tuple[str, ...]  # a confusion's two labels, or a triple in words
+EXAMPLES = 3
 
 
 def _role(triple: Triple) -> str:
@@ -28,18 +30,14 @@ class Mistakes:
 
     def __init__(self) -> None:
         self.matched, self.predicted, self.gold = Counter[str](), Counter[str](), Counter[str]()
-        self.listings = defaultdict[Listing, Counter[tuple[str, ...]]](Counter)
+        self.listings = defaultdict[Listing, Counter[Entry]](Counter)
+        self.examples = defaultdict[Entry, list[str]](list)  # the first ids of each confusion
         self.right_roots = self.exact = 0
 
     @classmethod
     def of(cls, found: Comparison) -> "Mistakes":
-        self, given, wanted, missing, extra = (
-            cls(),
-            found.predicted,
-            found.gold,
-            found.missing,
-            found.extra,
-        )
+        self, given, wanted = cls(), found.predicted, found.gold
+        missing, extra = found.missing, found.extra
         self.matched.update(map(_role, set(wanted.items).difference(missing)))
         self.predicted.update(map(_role, given.items))
         self.gold.update(map(_role, wanted.items))
@@ -74,12 +72,15 @@ class Mistakes:
                 turned = "" if rival[0] == triple[0] else "-of"
                 self.listings["role_confusions"][_role(triple), _role(rival) + turned] += 1
 
-    def update(self, other: "Mistakes") -> None:
+    def update(self, other: "Mistakes", sentence_id: str) -> None:
         self.matched.update(other.matched)
         self.predicted.update(other.predicted)
         self.gold.update(other.gold)
         for name, listing in other.listings.items():
             self.listings[name].update(listing)
+            for entry in listing if name.endswith("confusions") else ():
+                if len(self.examples[entry]) < EXAMPLES:
+                    self.examples[entry].append(sentence_id)
         self.right_roots += other.right_roots
         self.exact += other.exact
 

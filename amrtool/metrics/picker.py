@@ -10,25 +10,29 @@ _Item = TypeVar("_Item")
 
 
 class Picker(Generic[_Item]):
-    """Keeps the sentences with the given `ids`; else the `size` with most wrong triples, or with
-    no size, all that have any."""
+    """Keeps the sentences with the given `ids`. Without ids, it keeps the `size` of largest amount,
+    or with no size, all whose amount is positive."""
 
     def __init__(self, size: int | None, ids: Collection[str] = ()) -> None:
         self._size, self._ids, self._unseen = None if ids else size, ids, set(ids)
-        self._kept: list[tuple[float, int, _Item]] = []
+        self._kept: list[tuple[bool, float, int, _Item]] = []
         self._seen = 0
 
-    def add(self, name: str | None, wrong: float, item: _Item) -> None:
+    def add(self, name: str | None, amount: float, item: _Item, is_preferred: bool = True) -> None:
+        """Preferred items come before all others."""
         self._seen += 1
         self._unseen.discard(name)
-        if name in self._ids if self._ids else wrong:
-            if self._size is None or len(self._kept) < self._size:
-                heapq.heappush(self._kept, (wrong if self._size else 0, -self._seen, item))
-            else:
-                heapq.heappushpop(self._kept, (wrong, -self._seen, item))
+        if not (name in self._ids if self._ids else amount > 0):
+            return
+        if self._size is None:
+            self._kept.append((True, 0, -self._seen, item))
+        else:
+            heapq.heappush(self._kept, (is_preferred, amount, -self._seen, item))
+            if len(self._kept) > self._size:
+                heapq.heappop(self._kept)
 
     def items(self) -> list[_Item]:
         """Return the worst first where there is a size, and otherwise the corpus's order."""
         if self._unseen:
             raise AmrToolError(f"no sentence that was scored has the id {min(self._unseen)}")
-        return [item for _, _, item in sorted(self._kept, reverse=True)]
+        return [item for *_, item in sorted(self._kept, reverse=True)]

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.mistakes import Mistakes
 from amrtool.metrics.scoring import SMATCH, GraphScore, Scorer, SentenceScore
-from amrtool.words import short_names
 
 # Scores are also kept by the gold graph's size, in bands that end at these numbers of nodes.
 SIZE = "size"
@@ -19,7 +18,7 @@ SIZE_NAMES.append(f"{SIZE_BANDS[-1] + 1} or more")
 
 
 class Interval(NamedTuple):
-    """A 95% interval for a score, and a paired test against the first system."""
+    """A 95% interval for a score, and a paired test against the baseline."""
 
     low: float
     high: float
@@ -38,7 +37,7 @@ class SystemScore:
         self.tallies: dict[str, dict[str, Counts]] = {}  # by a key, then by its value
         self.groups: dict[str, Counts] = {}  # the tally of the key to group by
         self.mistakes: Mistakes | None = None
-        self.has_wiki = False
+        self.has_wiki = self.is_oracle = False
         self.intervals: dict[str, Interval] = {}
         self.per_graph = {m: array("d") for m in resampled}  # matched, then predicted plus gold
         self._f1_sums = dict.fromkeys(metrics, 0.0)
@@ -66,19 +65,20 @@ class SystemScore:
         """Return the mean F1 of the sentences to which a metric applies."""
         return self._f1_sums[metric] / count if (count := self._f1_counts[metric]) else None
 
-    def add(self, score: GraphScore, groups: Mapping[str, str]) -> None:
+    def add(self, score: GraphScore, sentence: SentenceScore, groups: Mapping[str, str]) -> None:
         for key, value in groups.items():
             tally = self.tallies.setdefault(key, {})
             tally[value] = tally.get(value, Counts()).plus(score.smatch)
         if score.mistakes:
             self.mistakes = self.mistakes or Mistakes()
-            self.mistakes.update(score.mistakes)
+            self.mistakes.update(score.mistakes, sentence.name)
         self.graphs += 1
         self.invalid += score.status in ("invalid", "unreadable")
         self.unreadable += score.status == "unreadable"
         self.missing += score.status == "missing"
         self.slack += score.slack
         self.has_wiki |= score.has_wiki
+        self.is_oracle |= score.ensembler == "oracle"
         for metric in score.unproven:
             self.unproven[metric] += 1
         for metric, counts in score.counts.items():
@@ -96,6 +96,8 @@ class Report:
     def __init__(
         self,
         names: Sequence[str],
+        labels: Sequence[str],
+        baseline: int,
         scorer: Scorer,
         oracle: bool = False,
         bootstrap: int = 0,
@@ -105,6 +107,9 @@ class Report:
         self.scorer, self.oracle, self.bootstrap = scorer, oracle, bootstrap
         self.names, self.common, self.left_out = names, common, 0
         rows = [*names, "oracle"] if oracle else names
+        self.labels, self.baseline = list(labels), baseline
+        if oracle:
+            self.labels = [*(names if "oracle" in labels else labels), "oracle"]
         self.resampled, self.vectors = [SMATCH, *scorer.soft] if bootstrap else [], vectors
         self.systems = [SystemScore(name, scorer.metrics, self.resampled) for name in rows]
         self.gold_has_wiki = False
@@ -113,12 +118,6 @@ class Report:
 
     def __repr__(self) -> str:
         return f"<Report {self.systems}>"
-
-    @property
-    def short_names(self) -> list[str]:
-        """What tables call the systems."""
-        names = short_names(self.names)
-        return [*(self.names if "oracle" in names else names), "oracle"] if self.oracle else names
 
     @property
     def inputs(self) -> list[SystemScore]:
@@ -131,11 +130,11 @@ class Report:
             self.group_sizes[key][value] += 1
         self.gold_has_wiki |= sentence.gold_has_wiki
         for system, score in zip(self.systems, sentence.systems, strict=False):
-            system.add(score, groups)
+            system.add(score, sentence, groups)
         if self.oracle:
-            parsed = [score for score in sentence.systems if not score.is_ensembled]
+            parsed = [score for score in sentence.systems if not score.ensembler]
             best = max(parsed or sentence.systems, key=lambda score: score.smatch.f1)
-            self.systems[-1].add(best, groups)
+            self.systems[-1].add(best._replace(ensembler="oracle"), sentence, groups)
 
     def finish(self) -> None:
         for system in self.systems:
@@ -144,7 +143,7 @@ class Report:
             from amrtool.metrics.bootstrap import intervals
 
             counts = [system.per_graph[metric] for system in self.systems]
-            found = intervals(counts, self.bootstrap, self.scorer.seed)
+            found = intervals(counts, self.bootstrap, self.scorer.seed, self.baseline)
             for system, interval in zip(self.systems, found, strict=True):
                 system.intervals[metric] = Interval(*interval)
 

@@ -34,7 +34,7 @@ class GraphScore(NamedTuple):
     problem: str | None
     has_wiki: bool
     alignment: dict[str, str]  # predicted variable to gold variable, on request
-    is_ensembled: bool = False
+    ensembler: str | None = None  # the method by which amrtool merged or selected it
     slack: int = 0  # how many more of Smatch's triples the best alignment might match
     mistakes: Mistakes | None = None  # on request
 
@@ -52,6 +52,10 @@ class SentenceScore(NamedTuple):
     systems: list[GraphScore]
     gold_problem: str | None = None  # where gold cannot be read, nothing is scored
     group: str | None = None  # gold's value for the key to group by
+
+    @property
+    def name(self) -> str:
+        return self.id or f"record {self.number}"
 
     @property
     def is_common(self) -> bool:
@@ -95,7 +99,8 @@ class Scorer:
             if text and not score.problem:
                 known[text] = score
             if record and ("::merged-by" in record.text or "::selected-by" in record.text):
-                score = score._replace(is_ensembled=True)
+                method = record.metadata.get("selected-by") or record.metadata.get("merged-by")
+                score = score._replace(ensembler=method)
             systems.append(score)
         value = group.gold.metadata.get(self.group_by) if self.group_by else None
         return SentenceScore(*about, len(gold.concepts), has_wiki(gold), systems, group=value)

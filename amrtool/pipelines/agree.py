@@ -39,6 +39,7 @@ class Agreement(NamedTuple):
     """`pairs` has those who share a sentence, and `shared` how many."""
 
     names: list[str]
+    labels: list[str]
     pairs: dict[Pair, Counts]
     shared: Counter[Pair]
     disputes: list[Dispute]
@@ -73,7 +74,8 @@ def run(sources: Sequence[Source], options: SmatchOptions) -> Agreement:
             )
         disputes = [_dispute(settings, pairing[row]) for row in worst.items()]
     signature = settings.signature(unproven=unproven)
-    return Agreement(pairing.names, dict(sorted(totals.items())), shared, disputes, signature)
+    in_order = dict(sorted(totals.items()))
+    return Agreement(pairing.names, pairing.labels, in_order, shared, disputes, signature)
 
 
 def _graphs(settings: SmatchSettings, group: Group) -> dict[int, Graph]:

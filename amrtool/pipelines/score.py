@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, NoReturn
 
 from amrtool.checks.checker import Checker
@@ -11,8 +12,8 @@ from amrtool.choices import Metric, Profile, Reification, Solver
 from amrtool.corpus.files import Source
 from amrtool.errors import AmrToolError
 from amrtool.metrics.changes import Change, changes_in
-from amrtool.metrics.differences import Worst
-from amrtool.metrics.report import Report
+from amrtool.metrics.differences import Examples
+from amrtool.metrics.report import SIZE, Report
 from amrtool.metrics.scoring import Scorer, SentenceScore, SoftMetric
 from amrtool.metrics.settings import SmatchSettings
 from amrtool.metrics.solver import expect_pairs
@@ -22,6 +23,8 @@ from amrtool.parallel import ordered_map
 from amrtool.pipelines.options import PairingOptions
 from amrtool.pipelines.validation import require_between, require_choice
 from amrtool.words import count_of
+
+SHORT_NODES = 12  # a graph that can be read at a glance
 
 _log = logging.getLogger(__name__)
 
@@ -59,6 +62,8 @@ class ScoreOptions(SmatchOptions):
     vectors: str | None = None
     errors: bool = False
     group_by: str | None = None
+    against: str | None = None
+    short_examples: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -87,12 +92,13 @@ class ScoreOptions(SmatchOptions):
 
 
 class Scoring(NamedTuple):
-    """`report` and `worst` are whole once `scores` has been read to its end."""
+    """`report` and the examples are complete once `scores` has been read to its end."""
 
     sentences: int
     scores: Iterator[SentenceScore]
     report: Report
-    worst: Worst
+    examples: Examples
+    short_examples: Examples | None
     changes: Iterator[Change]
 
 
@@ -100,6 +106,8 @@ class Scoring(NamedTuple):
 def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Iterator[Scoring]:
     settings = options.settings()
     with options.pairing(sources, gold) as pairing:
+        baseline = _baseline(pairing, options.against)
+        _require_key(pairing, options.group_by)
         rows, soft, vectors = options.rows(len(pairing)), dict[str, SoftMetric](), None
         if options.vectors:
             from amrtool.pipelines.soft import soft_metrics
@@ -121,10 +129,13 @@ def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Itera
             options.group_by,
             soft,
         )
+        systems = pairing.names, pairing.labels, baseline
         report = Report(
-            pairing.names, scorer, options.oracle, options.bootstrap, options.common, vectors
+            *systems, scorer, options.oracle, options.bootstrap, options.common, vectors
         )
-        worst = Worst(pairing, settings, options.worst, options.ids)
+        new_examples = partial(Examples, pairing, settings, baseline, options.worst, options.ids)
+        examples = new_examples()
+        short_examples = new_examples(SHORT_NODES) if options.short_examples else None
 
         def scores() -> Iterator[SentenceScore]:
             for sentence in ordered_map(scorer, map(pairing.__getitem__, rows), options.jobs):
@@ -134,7 +145,9 @@ def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Itera
                 if sentence.gold_problem:
                     _refuse_gold(pairing)
                 report.add(sentence)
-                worst.add(sentence)
+                examples.add(sentence)
+                if short_examples:
+                    short_examples.add(sentence)
                 yield sentence
                 for problem in filter(None, (graph.problem for graph in sentence.systems)):
                     record_log.warning(f"{problem} (scored as an empty graph)")
@@ -142,9 +155,24 @@ def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Itera
                 raise AmrToolError("no sentence has a readable graph in gold and in every system")
             report.finish()
 
-        yield Scoring(len(rows), scores(), report, worst, changes_in(pairing, rows))
+        changes = changes_in(pairing, rows)
+        yield Scoring(len(rows), scores(), report, examples, short_examples, changes)
     for caution in _cautions(report):
         _log.warning(caution)
+
+
+def _baseline(pairing: Pairing, against: str | None) -> int:
+    if against is None:
+        return 0
+    for names in pairing.labels, pairing.names:
+        if against in names:
+            return names.index(against)
+    raise AmrToolError(f"--against {against}: choose from {', '.join(pairing.labels)}")
+
+
+def _require_key(pairing: Pairing, key: str | None) -> None:
+    if key not in (None, SIZE) and not any(g.gold and key in g.gold.metadata for g in pairing):
+        raise AmrToolError(f"--group-by {key}: no gold record has ::{key}")
 
 
 def _refuse_gold(pairing: Pairing) -> NoReturn:
@@ -162,7 +190,7 @@ def _cautions(report: Report) -> Iterator[str]:
     if report.common:
         yield f"{count_of(report.left_out, 'sentence')} left out, as not readable in every input"
     if is_official:
-        yield "the smatch package climbs hills, so its Smatch is approximate"
+        yield "the smatch package uses hill climbing, so its Smatch is approximate"
     for system in report.inputs:
         if system.has_wiki != report.gold_has_wiki and system.smatch.predicted:
             sides = (system.name, "gold") if system.has_wiki else ("gold", system.name)

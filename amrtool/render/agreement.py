@@ -4,22 +4,24 @@ import json
 from typing import IO
 
 from amrtool.pipelines.agree import Agreement
-from amrtool.render.scores import write_tables
 from amrtool.render.sentences import counts_json
+from amrtool.render.table import EMPTY, Column, Table, write_tables
 from amrtool.render.terminal import printable
-from amrtool.words import short_names
 
 
-def write_agreement(out: IO[str], agreement: Agreement, format: str) -> None:
+def write_agreement(out: IO[str], agreement: Agreement, format: str, decimals: int) -> None:
     if format == "json":
         out.write(json.dumps(_json(agreement), indent=2) + "\n")
         return
-    names = list(map(printable, short_names(agreement.names)))
-    rows = [["Pair", "Sentences", "Smatch"]]
-    for (a, b), counts in agreement.pairs.items():
-        rows.append([f"{names[a]} and {names[b]}", str(agreement.shared[a, b]), f"{counts.f1:.2f}"])
-    rows.append(["Mean", "n/a", f"{agreement.mean:.2f}"])
-    write_tables(out, [rows], agreement.signature, format)
+    names, pairs = agreement.labels, agreement.pairs
+    scores = [*(counts.f1 for counts in pairs.values()), agreement.mean]
+    columns = [
+        Column("Pair", [*(f"{names[a]} and {names[b]}" for a, b in pairs), "Mean"], is_text=True),
+        Column("Sentences", [*(str(agreement.shared[pair]) for pair in pairs), EMPTY]),
+        Column("Smatch", [f"{score:.{decimals}f}" for score in scores]),
+    ]
+    table = Table("Agreement between annotators", columns, apart=[len(pairs)])
+    write_tables(out, [table], agreement.signature, format)
     for name, sentence, triples in agreement.disputes:
         lines = ["", f"{name}: {sentence}" if sentence else name]
         lines += [f"  {text}  only in {', '.join(names[n] for n in who)}" for text, who in triples]

@@ -1,172 +1,193 @@
-"""The results table of `score`, in each of its formats."""
+"""The tables of scores that `score` writes, and the same results as JSON."""
 
 import json
 import math
-import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from operator import add
+from collections.abc import Callable, Iterable, Sequence
 from typing import IO, Any
 
 from amrtool.errors import AmrToolError
-from amrtool.metrics.differences import Worst
-from amrtool.metrics.report import Interval, Report, SystemScore
+from amrtool.metrics.differences import Examples
+from amrtool.metrics.report import Report, SystemScore
 from amrtool.metrics.scoring import SMATCH
-from amrtool.render.mistakes import Cells, further_tables, mistakes_json
-from amrtool.render.sentences import (
-    counts_json,
-    difference_json,
-    scores_json,
-    tsv_cell,
-    write_differences,
-)
-from amrtool.render.terminal import in_colour, printable
+from amrtool.render.mistakes import error_tables, errors_json, per_system_tables
+from amrtool.render.sentences import counts_json, difference_json, scores_json
+from amrtool.render.table import EMPTY, Column, Table, write_tables
 
-TITLES = {
-    SMATCH: "Smatch",
-    "unlabeled": "Unlabeled",
-    "no_wsd": "No WSD",
-    "concepts": "Concepts",
-    "named_entities": "Named ent.",
-    "negations": "Negations",
-    "wikification": "Wiki",
-    "reentrancies": "Reentrancies",
-    "srl": "SRL",
-    "s2match": "S2match",
-    "wwlk": "WWLK",
+_METRICS = {
+    SMATCH: ("Smatch", "The F1 of matching triples, under the best alignment of nodes."),
+    "unlabeled": ("Unlabeled", "Smatch with all roles treated as equal."),
+    "no_wsd": ("No WSD", "Smatch with sense numbers ignored."),
+    "concepts": ("Concepts", "The F1 of the concepts alone."),
+    "named_entities": ("Named ent.", "The F1 of the concepts that have a name."),
+    "negations": ("Negations", "The F1 of the concepts that have a :polarity."),
+    "wikification": ("Wiki", "The F1 of the :wiki values."),
+    "reentrancies": ("Reentrancies", "Smatch over the edges into nodes with several parents."),
+    "srl": ("SRL", "Smatch over the :ARGn edges."),
+    "s2match": ("S2match", "Smatch with partial credit for similar concepts."),
+    "wwlk": ("WWLK", "The similarity of the nodes' embeddings, from -100 to 100."),
 }
-Column = tuple[str, Callable[[SystemScore], str]]  # a title, and what gives a system's cell
-_SCORES = {"Precision", "Recall", "Macro", *TITLES.values()}
-_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
-_LATEX |= {"≤": r"$\le$", "→": r"$\to$"}
-_LATEX |= {mark: "\\" + mark for mark in "#$%&_{}"} | {mark: f"{{{mark}}}" for mark in "[]*"}
+_COUNTS: dict[str, tuple[Callable[[SystemScore], int], str]] = {
+    "invalid": (lambda s: s.invalid, "Graphs that break a rule of AMR, or cannot be read."),
+    "graphs": (lambda s: s.graphs, "Sentences that were scored."),
+    "unreadable": (lambda s: s.unreadable, "Graphs that cannot be read. They count as empty."),
+    "missing": (lambda s: s.missing, "Sentences with no graph. They count as empty."),
+    "unproven": (lambda s: s.unproven.total(), "Alignments that may not be the best."),
+}
+_SIGNIFICANCE = 0.05
 
 
-def _number(value: float | None) -> str:
-    return "n/a" if value is None else f"{value:.2f}"
+class ScoreTables:
+    """`keys` are the columns that the user chose, if any."""
+
+    def __init__(self, report: Report, keys: Sequence[str] = (), decimals: int = 2) -> None:
+        self.report, self.decimals = report, decimals
+        self.keys = [key for key in keys if key != "system"]
+        if unknown := [key for key in self.keys if key not in self._columns()]:
+            choices = ", ".join(self._columns())
+            raise AmrToolError(f"--columns {unknown[0]}: with these options, choose from {choices}")
+
+    def _numbers(self, values: Iterable[float | None]) -> list[str]:
+        return [EMPTY if value is None else f"{value:.{self.decimals}f}" for value in values]
+
+    def _columns(self) -> dict[str, Column]:
+        """Return every column that the report has, by key."""
+        systems, scorer = self.report.systems, self.report.scorer
+
+        def scores(title: str, meaning: str, values: Iterable[float | None]) -> Column:
+            return Column(title, self._numbers(values), meaning, is_score=True)
+
+        def f1(metric: str) -> Column:
+            counts = (system.counts[metric] for system in systems)
+            column = scores(*_METRICS[metric], (c.f1 if c.applies else None for c in counts))
+            tests = (None if s.is_oracle else s.intervals.get(metric) for s in systems)
+            significant = [at for at, t in enumerate(tests) if t and t.p_value < _SIGNIFICANCE]
+            return column._replace(significant=significant)
+
+        def macro(title: str, metric: str) -> Column:
+            meaning = f"The mean of the sentences' {_METRICS[metric][0]}."
+            return scores(title, meaning, (system.macro(metric) for system in systems))
+
+        precision, recall = (
+            [s.smatch.precision for s in systems],
+            [s.smatch.recall for s in systems],
+        )
+        columns = {
+            "precision": scores(
+                "Precision", "The share of the predicted triples that match.", precision
+            ),
+            "recall": scores("Recall", "The share of the gold triples that are matched.", recall),
+            SMATCH: f1(SMATCH),
+        }
+        for key, (count, meaning) in _COUNTS.items():
+            columns[key] = Column(key.capitalize(), [str(count(s)) for s in systems], meaning)
+        columns |= self._bootstrap_columns(SMATCH) | {"macro": macro("Macro", SMATCH)}
+        for metric in scorer.subscores:
+            columns[metric] = f1(metric)
+            columns[f"{metric}_macro"] = macro(f"{_METRICS[metric][0]} macro", metric)
+        for metric in scorer.soft:
+            columns |= {metric: f1(metric)} | self._bootstrap_columns(metric)
+        return columns
+
+    def _bootstrap_columns(self, metric: str) -> dict[str, Column]:
+        report = self.report
+        if not report.bootstrap:
+            return {}
+        key, title = ("", "") if metric == SMATCH else (f"{metric}_", f"{_METRICS[metric][0]} ")
+        found = [system.intervals.get(metric) for system in report.systems]
+        lows = self._numbers(interval.low if interval else None for interval in found)
+        highs = self._numbers(interval.high if interval else None for interval in found)
+        spans = [f"{low} to {high}" for low, high in zip(lows, highs, strict=True)]
+        meaning = "The range of the score in 95% of random resamples of the sentences."
+        columns = {
+            f"{key}low": Column(f"{title}95% low", lows, meaning),
+            f"{key}high": Column(f"{title}95% high", highs, meaning),
+            f"{key}interval": Column(f"{title}95% interval", spans, meaning),
+        }
+        if len(found) > 1:
+            found[report.baseline] = None
+            leads = [f"{each.difference:+.{self.decimals}f}" if each else EMPTY for each in found]
+            tests = [_p_value(each.p_value, report.bootstrap) if each else EMPTY for each in found]
+            meaning = "The score minus the baseline's."
+            columns[f"{key}lead"] = Column(f"{title}lead" if title else "Lead", leads, meaning)
+            meaning = "How often so large a lead arises between two equally good systems."
+            columns[f"{key}p"] = Column(f"{title}p", tests, meaning)
+        return columns
+
+    def _table(self, title: str, columns: Iterable[Column]) -> Table:
+        report, columns, note = self.report, list(columns), ""
+        if len(report.systems) > 1 and report.bootstrap and title != "Subscores":
+            note = f"The baseline of the paired test is {report.labels[report.baseline]}."
+        names = Column("System", report.labels, is_text=True)
+        oracles = [row for row, system in enumerate(report.systems) if system.is_oracle]
+        return Table(title, [names, *columns], note, oracles)
+
+    def main(self) -> list[Table]:
+        """The subscores get a table of their own, and so does each resampled soft metric."""
+        report, columns = self.report, self._columns()
+        if self.keys:
+            return [self._table("Scores", map(columns.__getitem__, self.keys))]
+        problems = [
+            k for k in ("unreadable", "missing", "unproven") if set(columns[k].cells) != {"0"}
+        ]
+        soft = [] if report.bootstrap else list(report.scorer.soft)
+        first = ["precision", "recall", SMATCH, "interval", "lead", "p", *soft, "invalid", "graphs"]
+        groups = {"Smatch and invalid graphs": first + problems}
+        if report.scorer.subscores:
+            groups["Subscores"] = ["macro", *report.scorer.subscores]
+        for metric in report.resampled[1:]:
+            tests = (f"{metric}_{key}" for key in ("interval", "lead", "p"))
+            groups[_METRICS[metric][0]] = [metric, *tests]
+        return [
+            self._table(title, (columns[key] for key in keys if key in columns))
+            for title, keys in groups.items()
+        ]
+
+    def by_group(self, key: str) -> Table:
+        report, sizes = self.report, +self.report.group_sizes[key]
+        columns = [
+            Column(key, list(sizes), is_text=True),
+            Column("Graphs", [*map(str, sizes.values())]),
+        ]
+        for label, system in zip(report.labels, report.systems, strict=True):
+            columns.append(Column(label, self._numbers(system.tallies[key][g].f1 for g in sizes)))
+        return Table(f"Smatch by {key}", columns)
+
+    def _for_programs(self) -> Table:
+        columns = self._columns()
+        keys = self.keys or [key for key in columns if not key.endswith("interval")]
+        names = Column("System", [system.name for system in self.report.systems])
+        return Table("Scores", [names, *map(columns.__getitem__, keys)])
+
+    def write(self, out: IO[str], format: str, examples: Examples) -> None:
+        report = self.report
+        tables = [self._for_programs()] if format == "tsv" else self.main()
+        if format == "latex" and not self.keys:
+            tables = [table.without_constant_columns() for table in tables]
+        if report.scorer.group_by:
+            tables.append(self.by_group(report.scorer.group_by))
+        if report.scorer.errors and format == "tsv":
+            tables += per_system_tables(report, self.decimals)
+        elif report.scorer.errors:
+            tables += error_tables(report, examples, self.decimals)
+        write_tables(out, tables, report.signature, format)
 
 
 def _p_value(value: float, samples: int) -> str:
-    """So many resamples can show nothing under a floor."""
+    """With N resamples, the lowest possible p-value is 1 / (N + 1)."""
     floor = max(1 / (samples + 1), 0.001)
     return f"{value:.3f}" if value > floor + 1e-12 else f"≤{math.ceil(1000 * floor) / 1000:.3f}"
 
 
-def _columns(report: Report) -> dict[str, Column]:
-    """Return every column that the report has, by key."""
-    columns: dict[str, Column] = {
-        "precision": ("Precision", lambda s: _number(s.smatch.precision)),
-        "recall": ("Recall", lambda s: _number(s.smatch.recall)),
-        SMATCH: ("Smatch", lambda s: _number(s.smatch.f1)),
-        "invalid": ("Invalid", lambda s: str(s.invalid)),
-        "graphs": ("Graphs", lambda s: str(s.graphs)),
-        "unreadable": ("Unreadable", lambda s: str(s.unreadable)),
-        "missing": ("Missing", lambda s: str(s.missing)),
-        "unproven": ("Unproven", lambda s: str(s.unproven.total())),
-        **_bootstrap_columns(report, SMATCH, "", ""),
-        "macro": ("Macro", lambda s: _number(s.macro())),
-    }
-    for metric in report.scorer.subscores:
-        columns[metric] = TITLES[metric], partial(_score, metric)
-        columns[f"{metric}_macro"] = f"{TITLES[metric]} macro", partial(_macro, metric)
-    for metric in report.scorer.soft:
-        columns[metric] = TITLES[metric], partial(_score, metric)
-        columns |= _bootstrap_columns(report, metric, f"{metric}_", f"{TITLES[metric]} ")
-    return columns
-
-
-def _score(metric: str, system: SystemScore) -> str:
-    counts = system.counts[metric]
-    return _number(counts.f1 if counts.applies else None)
-
-
-def _macro(metric: str, system: SystemScore) -> str:
-    return _number(system.macro(metric))
-
-
-def _bootstrap_columns(report: Report, metric: str, key: str, title: str) -> dict[str, Column]:
-    def cell(show: Callable[[Interval], str], first: int = 0) -> Callable[[SystemScore], str]:
-        shown = report.systems[first:]
-        return lambda s: show(s.intervals[metric]) if s.intervals and s in shown else "n/a"
-
-    columns: dict[str, Column] = {}
-    if report.bootstrap:
-        columns[f"{key}low"] = f"{title}95% low", cell(lambda found: _number(found.low))
-        columns[f"{key}high"] = f"{title}95% high", cell(lambda found: _number(found.high))
-    if report.bootstrap and len(report.systems) > 1:
-        lead = f"{title}lead" if title else "Lead"
-        columns[f"{key}lead"] = lead, cell(lambda found: f"{found.difference:+.2f}", 1)
-        columns[f"{key}p"] = f"{title}p", cell(lambda f: _p_value(f.p_value, report.bootstrap), 1)
-    return columns
-
-
-def choose_columns(report: Report, keys: Sequence[str]) -> list[Column]:
-    columns = _columns(report)
-    if unknown := [key for key in keys if key not in (*columns, "system")]:
-        raise AmrToolError(
-            f"--columns {unknown[0]}: with these options, choose from {', '.join(columns)}"
-        )
-    return [columns[key] for key in keys if key in columns]
-
-
-def _usual_columns(report: Report) -> Iterator[Column]:
-    for key, (title, cell) in _columns(report).items():
-        if key in ("unreadable", "missing", "unproven"):
-            is_wanted = any(cell(system) != "0" for system in report.systems)
-        else:
-            is_wanted = bool(report.scorer.subscores) if key == "macro" else "_macro" not in key
-        if is_wanted:
-            yield title, cell
-
-
-def _rows(report: Report, names: Sequence[str], columns: Sequence[Column]) -> Cells:
-    rows = [["System", *(title for title, _ in columns)]]
-    for name, system in zip(names, report.systems, strict=True):
-        rows.append([printable(name), *(cell(system) for _, cell in columns)])
-    return rows
-
-
-def main_tables(report: Report, chosen: Sequence[Column], narrow: bool = True) -> list[Cells]:
-    """For a screen, the subscores get a table of their own, and so does each resampled metric."""
-    groups: list[list[Column]] = [[]]
-    starts = {"Macro", *(TITLES[metric] for metric in report.resampled[1:])}
-    for column in chosen or _usual_columns(report):
-        if narrow and not chosen and column[0] in starts:
-            groups.append([])
-        groups[-1].append(column)
-    return [_rows(report, report.short_names, columns) for columns in groups]
-
-
-def write_report(
-    out: IO[str], report: Report, format: str, worst: Worst | None, chosen: Sequence[Column]
-) -> None:
-    if format == "json":
-        systems = [_system_json(system) for system in report.systems]
-        if worst:
-            for index in range(len(report.inputs)):
-                systems[index]["diff"] = list(map(difference_json, worst.of(index)))
-        out.write(json.dumps({"signature": report.signature, "systems": systems}, indent=2) + "\n")
-        return
-    if format == "tsv":
-        names = [system.name for system in report.systems]
-        tables = [_rows(report, names, chosen or list(_columns(report).values()))]
-    else:
-        tables = main_tables(report, chosen, narrow=format == "text")
-    write_tables(out, tables + further_tables(report), report.signature, format)
-    if worst:
-        write_differences(out, report.short_names[: len(report.inputs)], worst)
-
-
-def write_tables(out: IO[str], tables: list[Cells], signature: str, format: str) -> None:
-    if format == "text":
-        _write_text(out, tables, signature)
-    elif format == "tsv":
-        texts = ("".join("\t".join(map(tsv_cell, row)) + "\n" for row in rows) for rows in tables)
-        out.write("\n".join(texts))
-    else:
-        render = _markdown if format == "markdown" else _latex
-        out.write("\n".join(render(rows, signature) for rows in tables))
+def write_json(out: IO[str], report: Report, examples: Examples, diff: bool) -> None:
+    systems = [_system_json(system) for system in report.systems]
+    for index, system in enumerate(report.systems):
+        if system.mistakes:
+            comparison = examples.head_to_head.get(index)
+            systems[index]["errors"] = errors_json(system.mistakes, comparison)
+        if diff and system in report.inputs:
+            systems[index]["diff"] = list(map(difference_json, examples.worst_of(index)))
+    fields = {"signature": report.signature, "baseline": report.names[report.baseline]}
+    out.write(json.dumps({**fields, "systems": systems}, indent=2) + "\n")
 
 
 def _system_json(system: SystemScore) -> dict[str, Any]:
@@ -182,60 +203,7 @@ def _system_json(system: SystemScore) -> dict[str, Any]:
         fields["unproven_by_metric"] = {metric: system.unproven[metric] for metric in system.counts}
     if system.groups:
         fields["groups"] = {group: counts_json(counts) for group, counts in system.groups.items()}
-    if system.mistakes:
-        fields["errors"] = mistakes_json(system.mistakes)
     if system.interval:
         found = {metric: interval._asdict() for metric, interval in system.intervals.items()}
         fields["bootstrap"] = found.pop(SMATCH) | found
     return fields
-
-
-def _write_text(out: IO[str], tables: list[Cells], signature: str) -> None:
-    """Loading rich's tables would take longer than scoring a hundred graphs."""
-    from rich.cells import cell_len
-
-    bold, dim, plain = ("\033[1m", "\033[2m", "\033[0m") if in_colour(out) else ("", "", "")
-    for table in tables:
-        widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-        lines = []
-        for row in table:
-            pads = [" " * (width - cell_len(cell)) for width, cell in zip(widths, row, strict=True)]
-            lines.append("  ".join([row[0] + pads[0], *map(add, pads[1:], row[1:])]))
-        out.write("\n".join([bold + lines[0] + plain, *lines[1:], "\n"]))
-    out.write(f"{dim}{signature}{plain}\n")
-
-
-def _with_best(rows: Cells, bold: str) -> Cells:
-    """Wrap each score's best in `bold`, where there are systems to compare."""
-    columns = list(zip(*rows, strict=True))
-    for index, (title, *cells) in enumerate(columns):
-        scores = [cell for cell in cells if cell != "n/a"]
-        if title in _SCORES and len(scores) > 1 and rows[0][0] == "System":
-            best = max(scores, key=float)
-            columns[index] = (title, *(bold % cell if cell == best else cell for cell in cells))
-    return list(map(list, zip(*columns, strict=True)))
-
-
-def _markdown(rows: Cells, signature: str) -> str:
-    lines = [[re.sub(r"[\\`*_\[\]<>|~&$@:]", r"\\\g<0>", cell) for cell in row] for row in rows]
-    lines = _with_best(lines, "**%s**")
-    lines.insert(1, [":--", *["--:"] * (len(rows[0]) - 1)])
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines) + f"\n`{signature}`\n"
-
-
-def _latex(rows: Cells, signature: str) -> str:
-    escapes = str.maketrans(_LATEX)
-    cells = _with_best([[cell.translate(escapes) for cell in row] for row in rows], r"\textbf{%s}")
-    head, *body = (" & ".join(row) + r" \\" for row in cells)
-    opening = rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}"
-    lines = [
-        f"% {signature}",
-        opening,
-        r"\hline",
-        head,
-        r"\hline",
-        *body,
-        r"\hline",
-        r"\end{tabular}",
-    ]
-    return "\n".join(lines) + "\n"

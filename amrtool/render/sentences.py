@@ -8,8 +8,9 @@ from typer import style
 
 from amrtool.metrics.comparison import GraphParts
 from amrtool.metrics.counts import Counts
-from amrtool.metrics.differences import Difference, Worst
+from amrtool.metrics.differences import Difference, Examples
 from amrtool.metrics.scoring import SMATCH, SentenceScore
+from amrtool.render.table import tsv_cell
 from amrtool.render.terminal import in_colour, printable
 
 
@@ -33,7 +34,9 @@ def per_graph_header(metrics: Sequence[str]) -> str:
     return "\t".join([*metrics, *titles]) + "\n"
 
 
-def per_graph_lines(sentence: SentenceScore, names: Sequence[str], format: str) -> str:
+def per_graph_lines(
+    sentence: SentenceScore, names: Sequence[str], format: str, decimals: int
+) -> str:
     lines = []
     for name, graph in zip(names, sentence.systems, strict=True):
         if format == "json":
@@ -42,19 +45,11 @@ def per_graph_lines(sentence: SentenceScore, names: Sequence[str], format: str) 
             fields |= scores_json(graph.counts)
             lines.append(json.dumps(fields | {"alignment": graph.alignment}))
             continue
-        scores = (f"{c.f1:.2f}" if c.applies else "n/a" for c in graph.counts.values())
+        scores = (f"{c.f1:.{decimals}f}" if c.applies else "n/a" for c in graph.counts.values())
         cells = (*scores, *graph.smatch, graph.status, name, *_about(sentence).values())
         texts = (printable("" if cell is None else str(cell)) for cell in cells)
         lines.append("\t".join(map(tsv_cell, texts) if format == "tsv" else texts))
     return "\n".join(lines) + "\n"
-
-
-def tsv_cell(text: str) -> str:
-    """Keep a spreadsheet from running text as a formula, or reading past an opening quote."""
-    is_number = text[1:].replace(".", "", 1).isdigit()
-    if text.startswith(("=", "+", "-", "@")) and not is_number:
-        return "'" + text
-    return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
 
 def _distinct(parts: GraphParts | None) -> list[str]:
@@ -70,24 +65,24 @@ def difference_json(difference: Difference) -> dict[str, Any]:
     }
 
 
-def heading(difference: Difference) -> str:
+def _heading(difference: Difference) -> str:
     sentence, score = difference.sentence, difference.score
     name = f"id {sentence.id}" if sentence.id else f"record {sentence.number}"
     status = "" if score.status == "valid" else f", {score.status}"
     return f"{name}: Smatch {score.smatch.f1:.2f}{status}"
 
 
-def write_differences(out: IO[str], names: Sequence[str], worst: Worst) -> None:
+def write_differences(out: IO[str], names: Sequence[str], examples: Examples) -> None:
     def line(text: str, **look: Any) -> None:
         out.write((style(printable(text), **look) if in_colour(out) else printable(text)) + "\n")
 
     for system, name in enumerate(names):
-        for difference in worst.of(system):
+        for difference in examples.worst_of(system):
             line("")
-            line(f"{name}, {heading(difference)}", bold=True)
+            line(f"{name}, {_heading(difference)}", bold=True)
             if difference.sentence.sentence:
                 line(f"  {difference.sentence.sentence}", italic=True)
             for triple in _distinct(difference.missing):
                 line(f"  missing  {triple}", fg="red")
             for triple in _distinct(difference.extra):
-                line(f"  extra    {triple}", fg="green")
+                line(f"  extra    {triple}", fg="bright_blue")

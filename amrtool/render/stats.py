@@ -10,7 +10,7 @@ from amrtool.checks.audit import Verdict
 from amrtool.checks.checker import Finding
 from amrtool.checks.rule import ERROR
 from amrtool.checks.rules import RULES
-from amrtool.checks.stats import Contents, GroupStats, Stats
+from amrtool.checks.stats import UNSTATED, Contents, GroupStats, Stats
 from amrtool.errors import AmrToolError
 from amrtool.render.terminal import printable, rich_console
 
@@ -29,7 +29,9 @@ class StatsWriter:
         self.stats.add(result)
 
     def close(self) -> None:
-        groups = self.stats.groups
+        groups, key = self.stats.groups, self.stats.key
+        if key and groups.keys() == {UNSTATED}:
+            raise AmrToolError(f"--group-by {key}: no record has ::{key}")
         if self.format == "text":
             console, total = rich_console(self.stream), {"total": self.stats.total}
             width = _TITLES + sum(len(name) + _BAR + 4 for name in groups)

@@ -25,7 +25,9 @@ def test_confusions_and_groups(tmp_path):
     errors = system["errors"]
     assert (errors["right_roots"], errors["exact"]) == (2, 1)
     for name, pair in {"role": (":ARG1", ":ARG2"), "concept": ("boy", "girl"), "sense": ("go-02", "go-01")}.items():  # fmt: skip
-        assert errors[f"{name}_confusions"] == [{"gold": pair[0], "predicted": pair[1], "count": 1}]
+        assert errors[f"{name}_confusions"] == [
+            {"gold": pair[0], "predicted": pair[1], "count": 1, "ids": ["1"]}
+        ]
     assert {group: counts["matched"] for group, counts in system["groups"].items()} == {"a": 4, "(none)": 2}  # fmt: skip
     amrtool("score", *arguments, "--html", tmp_path / "page")
     assert "go-02 → go-01" in (tmp_path / "page").read_text("utf-8")
@@ -67,7 +69,7 @@ def test_annotators_may_share_any_part_of_their_sentences(ids, tmp_path):
 def test_a_papers_table_has_the_best_in_bold():
     arguments = "score", "--gold=gold.amr", "preds1.amr", "preds2.amr", "--format"
     assert r"& 92.90 &" in (table := amrtool(*arguments, "latex", cwd=EXAMPLES).stdout)
-    assert r"& \textbf{93.51} & 1 &" in table
+    assert r"& \textbf{93.51} & 1 " in table
     assert "≤0.010" in amrtool("score", "--gold=gold.amr", "preds1.amr", "gold.amr", "--bootstrap=99", cwd=EXAMPLES).stdout  # fmt: skip
     assert "| **93.51** | 1 |" in amrtool(*arguments, "markdown", cwd=EXAMPLES).stdout
 

@@ -117,8 +117,8 @@ def test_the_page_in_a_browser(tmp_path):
     command = ["chromium", *flags.split(), f"--user-data-dir={tmp_path / 'profile'}"]
     page = (tmp_path / "page.html").as_uri()
     dom = subprocess.run([*command, page], capture_output=True, text=True, timeout=120).stdout
-    assert "<title>Smatch report</title>" in dom
+    assert "<title>Smatch report for gold</title>" in dom
     assert html.escape(sentence, quote=False) in dom
     assert re.findall("<(?:del|ins)>(.*?)<", dom)[2:] == ["gene", "protein"]
     assert dom.count("<circle") == 1
-    assert not re.search(r"<(i|b|u|script)>|src=(?!.data:)|href=", dom)
+    assert not re.search(r"<(i|b|u|script)>|src=(?!.data:)|href=(?!.#)", dom)
