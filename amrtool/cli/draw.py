@@ -34,7 +34,7 @@ def draw(
         list[str] | None,
         Option(metavar="FILE", help="Mark what is extra (+, bold) and missing (-, dashed)."),
     ] = None,
-    caption: Annotated[bool, Option(help="Put the sentence and its id under each graph.")] = True,
+    caption: Annotated[bool, Option(help="Put the sentence and its id above each graph.")] = True,
     ignore: options.Ignore = None,
     pair_by: options.PairBy = None,
     output: Annotated[

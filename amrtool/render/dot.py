@@ -12,7 +12,7 @@ from amrtool.render.terminal import printable
 COLOURS = {"matched": "#000000", "extra": "#1d4ed8", "missing": "#b91c1c", "violation": "#fde047"}
 
 _HEAD = """digraph amr {
-  graph [fontname="Helvetica" fontsize=13 nodesep=0.2 ranksep=0.35 pad=0.02 margin=0]
+  graph [nodesep=0.2 ranksep=0.35 pad=0.04 margin=0]
   node [fontname="Helvetica" fontsize=12 height=0.3 width=0.4 margin="0.06,0.04"]
   edge [fontname="Helvetica" fontsize=10 arrowsize=0.6]
 """
@@ -25,24 +25,27 @@ _LABEL_LENGTH = 200
 
 
 def dot(figures: Iterable[Figure]) -> Iterator[str]:
-    """Yield one graph, in which each figure is a cluster. Stacking them with Graphviz's `pack`
-    would lose the edges' labels."""
+    """Yield one graph, with the figures side by side.
+
+    A caption is a node above the root, since Graphviz does not keep edges in order in a cluster.
+    """
     yield _HEAD
     for number, figure in enumerate(figures):
+        prefix = f"g{number}n"
         caption = textwrap.wrap(printable(figure.sentence or ""), _CAPTION_WIDTH, max_lines=12)
         caption += [f"({figure.id})"] if figure.id else []
-        legend = _legend(figure.picture) if figure.picture else []
         rows = [_cell(line) for line in caption]
-        if legend:
-            rows.insert(0, f"<td>{_grid([''.join(legend)])}</td>")
-        label = f"<{_grid(rows)}>" if rows else '""'
-        lines = [f'graph [label={label} labelloc="b" peripheries=0 margin=4]']
         if figure.picture:
-            lines += _statements(figure.picture, f"g{number}n")
+            lines = list(_statements(figure.picture, prefix))
+            if legend := _legend(figure.picture):
+                rows.append(f"<td>{_grid([legend])}</td>")
         else:
-            lines.append(f'g{number}n0 [shape="note" label=<{_text(figure.problem or "")}>]')
+            lines = [f'{prefix}0 [shape="note" label=<{_text(figure.problem or "")}>]']
+        if rows:
+            lines.append(f'caption{number} [shape="plain" label=<{_grid(rows)}>]')
+            lines.append(f'caption{number} -> {prefix}0 [style="invis" weight=100]')
         body = "".join(f"    {line}\n" for line in lines)
-        yield f"  subgraph cluster{number} {{\n{body}  }}\n"
+        yield f"  subgraph figure{number} {{\n{body}  }}\n"
     yield "}\n"
 
 
@@ -69,7 +72,7 @@ def _grid(rows: Iterable[str]) -> str:
     return f'<table border="0" cellspacing="0" cellpadding="1">{cells}</table>'
 
 
-def _legend(picture: Picture) -> list[str]:
+def _legend(picture: Picture) -> str:
     """Explain the marks that occur."""
     looks = [node.look for node in picture.nodes] + [arrow.look for arrow in picture.arrows]
     cells = []
@@ -79,7 +82,7 @@ def _legend(picture: Picture) -> list[str]:
         cells.append(_violation("breaks a rule"))
     if any(look.share < 1 for look in looks):
         cells.append(_cell("(%) share of the vote"))
-    return cells
+    return "".join(cells)
 
 
 def _attributes(look: Look, text: str, *notes: str) -> str:

@@ -72,7 +72,7 @@ class Table(NamedTuple):
             if len(values) > 1 or column.title == "Smatch":
                 kept.append(column)
             elif values != {EMPTY} and len(column.cells) > 1:
-                constant.append(f"{column.title} is {column.cells[0]} in every row.")
+                constant.append(f"{column.title}: {column.cells[0]} in every row.")
             elif values != {EMPTY}:
                 kept.append(column)
         return self._replace(columns=kept, note=" ".join([self.note, *constant]).strip())

@@ -66,7 +66,7 @@ def test_a_pdf_has_a_page_for_each_graph(tmp_path):
 
 
 def test_operands_stand_in_order_from_left_to_right(tmp_path):
-    graph = "(a / and :op3 (c / c3) :op1 (x / c1 :mod c) :op10 (y / c10) :op2 (z / c2))"
+    graph = "# ::snt Hi\n(a / and :op3 (c / c3) :op1 (x / c1 :mod c) :op10 (y / c10) :op2 (z / c2))"
     amrtool("draw", "-o", tmp_path / "a.svg", stdin=graph)
     found = ElementTree.parse(tmp_path / "a.svg").findall(".//{*}text")
     roles = sorted((float(t.get("x")), t.text.replace("\xa0", " ").strip()) for t in found if ":op" in t.text)  # fmt: skip

@@ -43,7 +43,7 @@ def test_latex_leaves_out_what_says_nothing_and_sets_an_oracle_apart():
     tables = shell(script, EXAMPLES).stdout
     assert tables.count(r"\toprule") == 2
     assert not re.search("& Wiki|& Graphs", tables)
-    assert "Graphs is 6 in every row" in tables
+    assert "Graphs: 6 in every row" in tables
     assert re.search(r"\\midrule\nBest &[^t\n]*\n\\midrule", tables)
     assert r"\textbf{93.51}" in tables
 
