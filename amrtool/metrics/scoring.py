@@ -8,11 +8,12 @@ from amrtool.corpus.graph import Graph
 from amrtool.corpus.group import Group
 from amrtool.corpus.layout import format_graph
 from amrtool.corpus.record import Record
+from amrtool.corpus.wiki import wiki_links
 from amrtool.errors import AmrToolError
 from amrtool.metrics.comparison import Comparison
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.mistakes import Mistakes
-from amrtool.metrics.settings import SmatchSettings, has_wiki
+from amrtool.metrics.settings import SmatchSettings
 from amrtool.metrics.subscores import SUBSCORES, Bag, subscore
 from amrtool.metrics.triples import EMPTY, Triples, triples_of
 
@@ -102,8 +103,9 @@ class Scorer:
                 method = record.metadata.get("selected-by") or record.metadata.get("merged-by")
                 score = score._replace(ensembler=method)
             systems.append(score)
+        has_wiki = bool(wiki_links(gold))
         value = group.gold.metadata.get(self.group_by) if self.group_by else None
-        return SentenceScore(*about, len(gold.concepts), has_wiki(gold), systems, group=value)
+        return SentenceScore(*about, len(gold.concepts), has_wiki, systems, group=value)
 
     def _views(self, graph: Graph | None) -> tuple[Triples, list[Triples | Bag]]:
         """Return a graph's triples, and what each subscore counts of them."""
@@ -138,7 +140,7 @@ class Scorer:
             status=self._status(record),
             unproven=tuple(metric for metric, (_, proven) in results.items() if not proven),
             problem=record.problem if record else None,
-            has_wiki=graph is not None and has_wiki(graph),
+            has_wiki=bool(graph and wiki_links(graph)),
             alignment=found.variables(graph, gold) if graph and self.alignments else {},
             slack=found.bound - int(found.counts.matched),
             mistakes=Mistakes.of(found) if self.errors else None,

@@ -7,6 +7,7 @@ from amrtool.choices import Reification, Solver
 from amrtool.corpus.graph import Edge, Graph
 from amrtool.corpus.layout import lay_out
 from amrtool.corpus.record import Record
+from amrtool.corpus.wiki import without_wiki
 
 
 class SmatchSettings(NamedTuple):
@@ -16,9 +17,8 @@ class SmatchSettings(NamedTuple):
     reification: Reification = "keep"
 
     def normalize(self, graph: Graph) -> Graph:
-        if self.ignore_wiki and has_wiki(graph):
-            kept = [branch for branch in graph.branches if not _is_wiki(branch)]
-            graph = lay_out(0, dict(enumerate(graph.concepts)), kept, (), _variables(graph))[0]
+        if self.ignore_wiki:
+            graph = without_wiki(graph)
         return graph if self.reification == "keep" else _through_penman(graph, self.reification)
 
     def graph_of(self, record: Record | None) -> Graph | None:
@@ -37,18 +37,6 @@ class SmatchSettings(NamedTuple):
             "amrtool": __version__,
         }
         return "|".join(["smatch", *(f"{key}:{value}" for key, value in parts.items())])
-
-
-def _is_wiki(branch: Edge) -> bool:
-    return branch[1].lower() == ":wiki" and isinstance(branch[2], str)
-
-
-def has_wiki(graph: Graph) -> bool:
-    return any(map(_is_wiki, graph.branches))
-
-
-def _variables(graph: Graph) -> dict[int, str]:
-    return dict(enumerate(graph.variables))
 
 
 def _through_penman(graph: Graph, direction: str) -> Graph:

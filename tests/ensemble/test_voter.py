@@ -10,7 +10,7 @@ from amrtool.corpus.files import read_string
 from amrtool.errors import AmrToolError
 from tests import support
 from tests.ensemble.test_ensemblers import judged
-from tests.support import data, write
+from tests.support import corpus_text, data, write
 
 NOUNS = [f"{start}{end}" for start in ("bal", "cor", "dun", "fel", "gim", "hos") for end in "aeiou"]
 
@@ -124,3 +124,11 @@ def test_old_parsers(tmp_path):
     )
     found = judged(amrtool.merge(*data("old-parsers/test-[!g]*"), model=tmp_path), test_gold)
     assert (found.smatch.f1 >= 63.8, found.invalid) == (True, 0)
+
+
+def test_a_lightgbm_without_openmp_gets_a_remedy(tmp_path):
+    write(tmp_path / "lightgbm.py", "raise OSError('libgomp.so.1: cannot open shared object file')")
+    files = [write(tmp_path / name, corpus_text(f"(c / c{n})" for n in range(12))) for name in "ab"]
+    arguments = "train", "voter", *files, "--gold", files[0], "--out", tmp_path / "voter"
+    done = support.amrtool(*arguments, status=2, env={"PYTHONPATH": str(tmp_path)})
+    assert "libgomp1" in done.stderr

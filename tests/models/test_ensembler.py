@@ -161,3 +161,15 @@ def test_processes_share_the_jobs_of_one_folder(bases, gold, tmp_path):
     assert (first_log + second_log).count("saved the parser") == 2
     assert part == "".join(r.text for r in read_string(whole) if r.metadata["fold"] == "2")
     assert len(read_string(whole)) == 75
+
+
+def test_a_parser_trained_without_wiki_does_not_count_it_against_a_graph(parsers, tmp_path):
+    right, wrong = (next(iter(read_string(toy.corpus(fault)))) for fault in (None, 0))
+    linked = right.text.rstrip()[:-1] + ' :wiki "Some_long_title")\n'
+    other = write(tmp_path / "other", wrong.with_graph("(x / junk)").text)
+    chosen = [
+        amrtool("select", "--model", parsers("bart"), other, "-", "--pair-by=position", stdin=text)
+        for text in (right.text, linked)
+    ]
+    plain, with_wiki = (read_string(done.stdout)[0].metadata["perplexity"] for done in chosen)
+    assert plain == with_wiki

@@ -1,5 +1,7 @@
 import math
 import random
+import shlex
+import sys
 
 import pytest
 import torch
@@ -15,6 +17,7 @@ from amrtool.models.decode.predict import Predictor
 from amrtool.models.decode.search import Prompt, generate
 from amrtool.models.tokens.grammar import Unconstrained
 from tests.models import toy
+from tests.support import shell
 
 
 def sources_and_graphs(model, count=12):
@@ -145,3 +148,14 @@ def test_decomposed_accents_give_the_same_prediction(parser):
         next(Predictor(parser, Checker()).predict([sentence])).record for sentence in sentences
     )
     assert decomposed.metadata["perplexity"] == composed.metadata["perplexity"]
+
+
+@pytest.mark.skipif(not int8.is_available(), reason="needs an x86 processor")
+def test_a_torch_without_the_int8_operators_decodes_in_fp32(parsers):
+    script = "import torch, amrtool.cli.main as cli; torch.ops.onednn = object(); cli.main()"
+    arguments = ["predict", "--model", parsers("bart")]
+    done = shell(
+        shlex.join([sys.executable, "-c", script, *map(str, arguments)]) + " <<< 'the cat'"
+    )
+    assert "int8 does not work with torch" in done.stderr
+    assert "::perplexity" in done.stdout

@@ -14,6 +14,7 @@ from amrtool.corpus.layout import format_graph, name_variables
 from amrtool.corpus.record import Record, joined_sentences, read_fields, without_fields
 from amrtool.corpus.support import rename_in_support
 from amrtool.corpus.syntax import COMMENT, STRING
+from amrtool.corpus.wiki import wiki_links, without_attributes
 
 _ALIGNMENT_KEYS = ("alignments", "node", "edge", "root")
 
@@ -59,10 +60,10 @@ class Formatter:
         return without_fields(head, _ALIGNMENT_KEYS) if "alignments" in self.strip else head
 
     def _changed(self, graph: Graph, record: Record) -> Graph:
-        links = _wiki_links(graph) if "wiki" in self.strip else set()
+        links = wiki_links(graph) if "wiki" in self.strip else set()
         if "alignments" not in self.strip and record.text.find("~", record.start) > 0:
             graph = _with_alignments(graph, record)
-        return _without(graph, links) if links else graph
+        return without_attributes(graph, links) if links else graph
 
     def _json(self, comments: str, graph: str) -> str:
         """A line that would not read back the same from fields is kept whole, as a comment."""
@@ -93,20 +94,6 @@ def _renamed(graph: Graph, comments: str) -> tuple[Graph, str]:
     names = name_variables(graph.concepts, [None] * len(graph.concepts), constants)
     comments = rename_in_support(comments, dict(zip(graph.variables, names, strict=True)))
     return Graph(names, graph.concepts, graph.branches, graph.openers), comments
-
-
-def _wiki_links(graph: Graph) -> set[int]:
-    attributes = (
-        (i, r) for i, (_, r, target) in enumerate(graph.branches) if isinstance(target, str)
-    )
-    return {index for index, role in attributes if role.lower() == ":wiki"}
-
-
-def _without(graph: Graph, attributes: set[int]) -> Graph:
-    kept = [index for index in range(len(graph.branches)) if index not in attributes]
-    places = {-1: -1} | {index: place for place, index in enumerate(kept)}
-    branches, openers = [graph.branches[i] for i in kept], [places[i] for i in graph.openers]
-    return Graph(graph.variables, graph.concepts, branches, openers)
 
 
 def _with_alignments(graph: Graph, record: Record) -> Graph:

@@ -7,8 +7,8 @@ from functools import lru_cache
 from amrtool.corpus.graph import lemma
 from amrtool.metrics.triples import Triples
 
-# A concept and an edge have as many keys, of which these need the sentence. "" is no key.
-KEYS, WORDED = 9, [2, 6]
+# A concept and an edge each have nine keys. These two need the sentence. "" is no key.
+WORDED = [2, 6]
 STEM = 4
 _WORD = re.compile(r"[^\W_]+")
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, cast
 
+from amrtool.corpus.graph import Graph
+from amrtool.corpus.wiki import without_wiki
 from amrtool.ensemble.outcome import Outcome
 from amrtool.ensemble.pool import CandidatePool
 from amrtool.ensemble.select import Selector
@@ -58,6 +60,12 @@ def select_by_perplexity(
             yield outcome
 
 
+def _as_written(model: AnyModel, graph: Graph) -> tuple[int, ...]:
+    """A model that never saw `:wiki` in training would count every link against a graph."""
+    writes_wiki = model.manifest.get("writes_wiki", True)
+    return tuple(model.linearizer.graph(graph if writes_wiki else without_wiki(graph)))
+
+
 def _add_perplexities(
     model: AnyModel, totals: dict[CandidatePool, dict[int, float]]
 ) -> dict[CandidatePool, list[str]]:
@@ -72,7 +80,7 @@ def _add_perplexities(
         else:
             place = pool.group.present[0].place()
             raise AmrToolError(f"{place}: --method avg needs the sentence, and there is no ::snt")
-        tokens[pool] = {s: tuple(linearizer.graph(c.graph)) for s, c in pool.candidates.items()}
+        tokens[pool] = {s: _as_written(model, c.graph) for s, c in pool.candidates.items()}
         graphs = [
             list(g) for g in dict.fromkeys(tokens[pool].values()) if len(g) < model.target_limit
         ]

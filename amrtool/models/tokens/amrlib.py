@@ -16,6 +16,7 @@ from anyascii import anyascii
 
 from amrtool.corpus.graph import Graph, Target
 from amrtool.corpus.syntax import STRING, composed
+from amrtool.corpus.wiki import without_wiki
 from amrtool.models.tokens.linearization import Tokens
 
 _CONSTANT = re.compile(r'["0-9].*|[-+]|[-+]?\.?[0-9].*|imperative|expressive|interrogative')
@@ -44,8 +45,7 @@ class AmrlibLinearizer:
 
     def graph(self, graph: Graph) -> Tokens:
         """These parsers were trained on graphs in ASCII and without `:wiki`."""
-        text = re.sub(rf"({STRING})| :wiki (?:{STRING}|[^\s(]\S*)", r"\1", serialize(graph))
-        return self.lead + self._encode(anyascii(text))
+        return self.lead + self._encode(anyascii(serialize(without_wiki(graph))))
 
     def penman(self, tokens: Sequence[int]) -> str:
         """Write any tokens as PENMAN text, which may need its syntax restored."""

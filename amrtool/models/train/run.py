@@ -67,6 +67,7 @@ def train(
         with_vote=recipe.with_vote,
         training=recipe._asdict(),
         precision=model.hardware.precision,
+        writes_wiki=any(model.linearizer.ids[":wiki"] in example.graph for example in examples),
         growth=max(len(e.graph) / len(model.linearizer.source(e.sentence)) for e in examples),
     )
     is_first = os.environ.get("RANK", "0") == "0"
