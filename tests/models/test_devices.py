@@ -1,4 +1,4 @@
-"""Devices, memory and disks: real where they can be, and pretended where they cannot."""
+"""Devices, memory and disks: real where they can be, and simulated where they cannot."""
 
 import json
 import logging
@@ -28,7 +28,7 @@ from amrtool.models.train.arguments import trainer_arguments
 from amrtool.models.train.folds import Folds
 from amrtool.models.train.run import Run, train
 from tests.models import toy
-from tests.models.pretend import Accelerator
+from tests.models.simulated import Accelerator
 from tests.models.test_search import sources_and_graphs
 
 
@@ -37,7 +37,7 @@ def two_cards(monkeypatch):
     """What torch says of a machine with two GPUs, of which the first is too old for bf16."""
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
     monkeypatch.setattr(torch.cuda, "set_device", lambda _: None)
-    monkeypatch.setattr(torch.cuda, "get_device_name", lambda _: "pretended")
+    monkeypatch.setattr(torch.cuda, "get_device_name", lambda _: "simulated")
     monkeypatch.setattr(torch.cuda, "get_device_capability", lambda card: (7 + card.index, 0))
 
 
@@ -57,7 +57,7 @@ def inference(model):
 
 @pytest.mark.parametrize("device", ["cuda:0", "mps"])
 @pytest.mark.parametrize("name", [*toy.ARCHITECTURES, "pegasus"])
-def test_inference_on_a_pretended_device(two_cards, bases, tmp_path, name, device):
+def test_inference_on_a_simulated_device(two_cards, bases, tmp_path, name, device):
     quick_train(bases(name), tmp_path)
     graphs, found = inference(checkpoint.load_parser(str(tmp_path), toy.CPU))
     with Accelerator(device):

@@ -109,7 +109,7 @@ def test_a_base_that_would_not_load_again_is_refused_before_training(bases, name
     assert os.listdir(tmp_path) == ["base"]
 
 
-@pytest.mark.parametrize("name", toy.STOCK_ARCHITECTURES)
+@pytest.mark.parametrize("name", toy.OTHER_ARCHITECTURES)
 def test_the_other_listed_architectures_train_and_load(bases, name, tmp_path):
     train("parser", toy.gold_groups(), tmp_path, toy.recipe(bases(name), 2), Run(toy.CPU))
     model = checkpoint.load_parser(str(tmp_path), toy.CPU)

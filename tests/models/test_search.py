@@ -107,7 +107,7 @@ class EndsInTime(Unconstrained):
         return state
 
 
-@pytest.mark.parametrize("name", [*toy.ARCHITECTURES, *toy.STOCK_ARCHITECTURES])
+@pytest.mark.parametrize("name", [*toy.ARCHITECTURES, *toy.OTHER_ARCHITECTURES])
 def test_every_beam_of_a_random_model_has_its_true_perplexity(bases, name):
     model = toy.untrained(bases(name))
     sources = [source * (1 + n % 3) for n, source in enumerate(sources_and_graphs(model, 6)[0])]

@@ -16,7 +16,7 @@ from amrtool.models.train.recipe import ENSEMBLER, PARSER
 
 CPU = Hardware(torch.device("cpu"), "fp32", Batcher(4000))
 ARCHITECTURES = ("bart", "t5", "longt5")
-STOCK_ARCHITECTURES = ("m2m_100", "marian", "mt5", "pegasus")  # transformers decodes these
+OTHER_ARCHITECTURES = ("m2m_100", "marian", "mt5", "pegasus")  # transformers decodes these
 ANIMALS = ("cat", "dog", "fox", "hen", "owl")
 VERBS = ("see", "chase", "like")
 WORDS = (*ANIMALS, *VERBS, "the", "not", "itself", "sentence")

@@ -1,4 +1,4 @@
-"""A pretended accelerator. Numbers stay on the CPU, but tensors remember where they should be."""
+"""A simulated accelerator. Numbers stay on the CPU, but tensors remember where they should be."""
 
 import torch
 from torch.overrides import TorchFunctionMode
