@@ -1,4 +1,4 @@
-"""Check, score and ensemble Abstract Meaning Representation graphs."""
+"""Parse, check, score and ensemble Abstract Meaning Representation graphs."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -14,7 +14,10 @@ from tests.support import ROOT
 
 STATUSES = [
     ("0", "Done."),
-    ("1", "A gate failed: check found errors, or score fell under --fail-under."),
+    (
+        "1",
+        "A test failed: check found errors, format --check found changes, a score is below --fail-under, or grep found nothing.",
+    ),
     ("2", "Could not run: bad usage, unusable input, no graphs at all, or a crash."),
     ("130, 141, 143", "Interrupted, the output pipe was closed, or terminated."),
 ]
@@ -22,8 +25,8 @@ RULES_PREFACE = """# Rules
 
 `amrtool check --explain RULE` prints any entry of this page, which `make docs` writes.
 
-Rules read the graph, not its layout. Alignment marks (`~e.3`) are stripped, `:r-of` is turned
-round, and `:domain` between nodes is inverse `:mod`. `:consist-of`, `:prep-on-behalf-of` and
+Rules apply to the graph, not to its layout. Alignment marks (`~e.3`) are ignored, `:r-of` counts as
+`:r` in the other direction, and `:domain` between nodes is inverse `:mod`. `:consist-of`, `:prep-on-behalf-of` and
 `:prep-out-of` are forward roles. A record that breaks `syntax`, `missing-concept`,
 `duplicate-variable` or `limit` has no graph, so no other rule runs on it, and those four cannot
 be ignored or waived.

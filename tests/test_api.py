@@ -7,15 +7,18 @@ import random
 import subprocess
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
 
 import numpy as np
 import pytest
 
 import amrtool
+from amrtool.corpus.layout import format_graph
 from amrtool.errors import AmrToolError
 from tests import support
 from tests.ensemble.test_ensemblers import sources, unruly_systems
-from tests.support import EXAMPLES, write
+from tests.support import EXAMPLES, random_graph, write
 
 GOLD = EXAMPLES / "gold.amr"
 CHOICES = {
@@ -131,3 +134,13 @@ list(amrtool.check(["(c / cat :mod (b / big))"] * 20_000, jobs=2))
     done = subprocess.run([sys.executable, write(tmp_path / "s.py", script)], capture_output=True)
     assert b"AmrToolError: worker processes could not start" in done.stderr
     assert b"memory" not in done.stderr
+
+
+def test_the_official_solver_gives_the_same_counts_in_threads():
+    def counts(seed):
+        chance = Random(seed)
+        graphs, gold = ([format_graph(random_graph(chance, 12)) for _ in range(15)] for _ in "ab")
+        return amrtool.score(graphs, gold=gold, solver="official", pair_by="position").systems[0].smatch  # fmt: skip
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(counts, range(4))) == list(map(counts, range(4)))

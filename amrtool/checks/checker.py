@@ -191,7 +191,7 @@ class Checker:
             return []
         findings = locate(record, [f for f in faults if f.rule.name not in waived])
         if record.is_placeholder and "placeholder" in self.rules - waived:
-            message = f"this stands in for a graph: {record.metadata['placeholder']}"
+            message = f"this is a placeholder, not a parse: {record.metadata['placeholder']}"
             findings.append(finding_at(record, record.start, "placeholder", message))
         if waived and "unused-waiver" in self.rules:
             for name in sorted(
@@ -201,7 +201,7 @@ class Checker:
             ):
                 if name in self.rules or name not in RULES:
                     cause = (
-                        "the graph keeps that rule" if name in RULES else "there is no such rule"
+                        "the graph does not break it" if name in RULES else "there is no such rule"
                     )
                     offset = record.text.find(name, record.text.find(WAIVER) + len(WAIVER))
                     message = f"{name} is waived, but {cause}"

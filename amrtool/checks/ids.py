@@ -52,7 +52,7 @@ class IdRegister:
             self._database.executemany("INSERT INTO ids VALUES (?, ?, ?, ?, ?)", self._rows)
         except sqlite3.OperationalError as error:
             raise AmrToolError(
-                f"cannot note the ids: {error}; set TMPDIR to a roomier folder"
+                f"cannot store the ids: {error}; set TMPDIR to a folder with more space"
             ) from None
         self._rows.clear()
         return self._database

@@ -17,7 +17,7 @@ def agree(
     format: options.TableFormat = "text",
     decimals: options.Decimals = 2,
     diff: Annotated[
-        bool, Option("--diff", help="Show who has each triple, where they disagree most.")
+        bool, Option("--diff", help="Show the triples on which they disagree most.")
     ] = False,
     worst: options.Worst = 10,
     every: options.Every = False,
@@ -32,8 +32,8 @@ def agree(
 ) -> None:
     """Measure how well annotators agree.
 
-    Each file is one annotator. Each pair of them gets its Smatch over the sentences that both
-    have, and that can be read. To evaluate a parser, use score --gold.
+    Each file is one annotator. Each pair of annotators gets a Smatch score on the readable
+    graphs that both have. To evaluate a parser, use score --gold.
 
     \b
     Examples:
@@ -47,7 +47,7 @@ def agree(
     show_notes()
     diff = diff or every or bool(ids)
     if diff and format not in ("text", "json"):
-        raise AmrToolError("--diff comes as --format text or json")
+        raise AmrToolError("--diff needs --format text or json")
     shown = (None if every else worst) if diff else 0
     settings = options_from(SmatchOptions, locals(), worst=shown)
     with open_output(output, files, is_report=True) as out:

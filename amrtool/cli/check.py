@@ -23,14 +23,14 @@ if TYPE_CHECKING:
 def check(
     files: options.Files = None,
     format: Annotated[
-        Literal["text", "jsonl", "github", "sarif"], Option(help="How to write findings.")
+        Literal["text", "jsonl", "github", "sarif"], Option(help="The output format.")
     ] = "text",
     emit: Annotated[
         Literal["all", "valid", "invalid"] | None,
         Option(help="Write these graphs to stdout, and findings to stderr."),
     ] = None,
     fix: Annotated[
-        bool, Option("--fix", help="Write the graphs with fixes that keep their meaning.")
+        bool, Option("--fix", help="Write the graphs, with the fixes that are safe.")
     ] = False,
     unsafe_fixes: Annotated[
         bool, Option("--unsafe-fixes", help="With --fix, restore syntax and repair every error.")
@@ -45,9 +45,9 @@ def check(
         bool,
         Option("--skip-other-files", help="Skip named files that a folder would skip, for hooks."),
     ] = False,
-    stats: Annotated[bool, Option("--stats", help="Print figures in place of findings.")] = False,
+    stats: Annotated[bool, Option("--stats", help="Print statistics instead of findings.")] = False,
     group_by: Annotated[
-        str | None, Option(metavar="KEY", help="Give --stats by a metadata key, not by file.")
+        str | None, Option(metavar="KEY", help="Group --stats by a metadata key, not by file.")
     ] = None,
     consistency: Annotated[
         bool,
@@ -61,12 +61,12 @@ def check(
         Option(
             metavar="RULES",
             autocompletion=options.complete_rule,
-            help="Run only these rules. 'errors' and 'warnings' name whole tiers.",
+            help="Run only these rules. 'errors' and 'warnings' select all of that kind.",
         ),
     ] = None,
     ignore: options.Ignore = None,
     strict: Annotated[
-        bool | None, Option("--strict/--no-strict", help="Let warnings make a graph invalid.")
+        bool | None, Option("--strict/--no-strict", help="Treat warnings as errors.")
     ] = None,
     max_invalid: Annotated[
         str | None, Option(metavar="N|P%", help="Pass with up to this many invalid graphs.")
@@ -79,7 +79,7 @@ def check(
         str | None, Option(metavar="FILE", help="Report only findings that are not in this file.")
     ] = None,
     update_baseline: Annotated[
-        bool, Option("--update-baseline", help="Put these files' findings in the baseline.")
+        bool, Option("--update-baseline", help="Save the current findings in the baseline.")
     ] = False,
     explain: Annotated[
         str | None,
@@ -93,8 +93,9 @@ def check(
 ) -> None:
     """Find the graphs that break AMR's rules.
 
-    Streams. The status is 1 when errors remain, except as a filter (--emit valid or invalid).
-    Rule settings can also stand in [tool.amrtool] of pyproject.toml.
+    The exit status is 1 if there are errors, except with --emit valid or --emit invalid. Output
+    starts while the input is still being read. You can also set rules under [tool.amrtool] in
+    pyproject.toml.
 
     \b
     Examples:
@@ -118,7 +119,7 @@ def check(
 
         gating = strict or max_invalid or baseline or update_baseline
         if emit or stats or shard or gating or format not in ("text", "jsonl"):
-            raise AmrToolError("--consistency is a report of its own, as text or jsonl")
+            raise AmrToolError("--consistency takes only --format text or jsonl, and -o")
         with open_output(output, files, is_report=True) as out:
             summary = write_consistency(out, compare(files or ["-"]), format == "jsonl")
         return say(summary)
@@ -129,7 +130,7 @@ def check(
         from amrtool.cli.in_place import FixedFiles, rewritable
 
         if not fix or emit != "all" or shard:
-            raise AmrToolError("--in-place goes with --fix, and without --emit or --shard")
+            raise AmrToolError("--in-place needs --fix, and cannot take --emit or --shard")
         files, fixed_files = rewritable(all_files(files or ["-"]), output), FixedFiles()
     given = {name: value for name, value in locals().items() if value is not None}
     settings = options_from(

@@ -46,7 +46,7 @@ def draw(
 ) -> None:
     """Draw graphs, with their faults and their differences from gold.
 
-    Writes Graphviz's DOT. Images need the draw extra.
+    The output is in Graphviz's DOT language, unless -o names an image. Images need the draw extra.
 
     \b
     Examples:

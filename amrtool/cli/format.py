@@ -31,7 +31,7 @@ def format(
     source: Annotated[
         InputFormat | None, Option("--from", help="The input's format. [default: detected]")
     ] = None,
-    to: Annotated[OutputFormat, Option(help="Indented, a graph a line, or JSON Lines.")] = "penman",
+    to: Annotated[OutputFormat, Option(help="Indented, one line each, or JSON Lines.")] = "penman",
     graph_key: Annotated[
         str | None, _key("The graph's field; * matches several. [default: detected; amr]")
     ] = None,
@@ -54,10 +54,10 @@ def format(
     output: options.Output = None,
     jobs: options.Jobs = None,
 ) -> None:
-    """Convert JSON Lines, CSV or UMR to PENMAN, and lay graphs out anew.
+    """Convert JSON Lines, CSV or UMR to PENMAN, and reformat graphs.
 
-    Streams. Comments are kept, and no triple changes but with --strip wiki. A record that cannot
-    be read is reported, and written as it came.
+    Comments are kept, and only --strip wiki changes a graph's triples. A record that cannot be
+    read is reported and written unchanged. Output starts while the input is still being read.
 
     \b
     Examples:
@@ -87,7 +87,7 @@ def format(
                 say_about_record(problem)
                 unreadable += 1
         out.flush()
-    left = f"; {unreadable:,} unreadable, written as they came" if unreadable else ""
+    left = f"; {unreadable:,} unreadable, written unchanged" if unreadable else ""
     say(f"{count_of(graphs, 'graph')} formatted{left}")
 
 

@@ -18,8 +18,12 @@ def grep(
         Argument(metavar="PATTERN", help="A graph, a role or a label. Labels are shell globs."),
     ],
     files: options.Files = None,
-    count: Annotated[bool, Option("--count", "-c", help="Print only how many there are.")] = False,
-    invert: Annotated[bool, Option("--invert", "-v", help="Take the other records.")] = False,
+    count: Annotated[
+        bool, Option("--count", "-c", help="Print only the number of matches.")
+    ] = False,
+    invert: Annotated[
+        bool, Option("--invert", "-v", help="Write the non-matching records.")
+    ] = False,
     line_number: Annotated[
         bool, Option("--line-number", "-n", help="Print FILE:LINE: and the line of each match.")
     ] = False,
@@ -31,8 +35,8 @@ def grep(
 ) -> None:
     """Write the records that contain a pattern.
 
-    Streams. A repeated variable asks for a re-entrancy, and direction is by meaning, so :ARG0
-    also finds :ARG0-of. The status is 1 if there are none.
+    Use a variable twice to find a re-entrancy. A role also matches its inverse, so :ARG0 finds
+    :ARG0-of. The exit status is 1 if nothing matches. Output starts while the input is being read.
 
     \b
     Examples:

@@ -13,7 +13,7 @@ from amrtool.render.findings import RecordWriter
 def rewritable(files: Sequence[str], output: str | None) -> list[str]:
     """Return each file once, however many names it has."""
     if output:
-        raise AmrToolError("-o does not go with --in-place or --check")
+        raise AmrToolError("-o cannot be used with --in-place or --check")
     for file in files:
         if file == "-" or (os.path.exists(file) and not os.path.isfile(file)):
             raise AmrToolError(f"{file}: only files and folders can be rewritten")

@@ -45,9 +45,9 @@ def _root(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """Check, score and ensemble Abstract Meaning Representation graphs.
+    """Parse, check, score and ensemble AMR graphs.
 
-    Commands read the named files, or standard input. They write their product to standard output,
+    Commands read the named files, or standard input. They write their results to standard output,
     and progress and summaries to standard error.
 
     \b
@@ -123,7 +123,7 @@ def main() -> NoReturn:
         import traceback
 
         traceback.print_exc()
-        message = "amrtool: this is a fault in amrtool; please report it"
+        message = "amrtool: this is a bug in amrtool; please report it"
     say_how_many_more()
     if message:
         say(message)

@@ -46,7 +46,7 @@ def merge(
     ] = False,
     unconstrained: options.Unconstrained = False,
     beams: Annotated[
-        int, Option(min=1, metavar="N", help="Beams for assemble. The paper has 5; 1 is fastest.")
+        int, Option(min=1, metavar="N", help="Beam width for assemble. The paper uses 5.")
     ] = 1,
     ignore: options.Ignore = None,
     pair_by: options.PairBy = None,
@@ -60,7 +60,7 @@ def merge(
 ) -> None:
     """Merge several parsers' graphs into one valid graph for each sentence.
 
-    Reads all input before it starts, in flat memory.
+    The systems vote on each node and edge. All input is read before output starts.
 
     \b
     Examples:

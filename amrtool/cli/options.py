@@ -30,7 +30,7 @@ SystemFiles = Annotated[
 ]
 Output = Annotated[
     str | None,
-    Option("--output", "-o", metavar="FILE", help="Write to this file, once all has gone well."),
+    Option("--output", "-o", metavar="FILE", help="Write to this file, if the command succeeds."),
 ]
 Jobs = Annotated[
     int | None,
@@ -44,20 +44,20 @@ Ignore = Annotated[
 ]
 Profile = Annotated[
     choices.Profile | None,
-    Option(help="Whose rules: ours, or the paper's for its 'corrupted graphs' column."),
+    Option(help="The rule set. paper is the checker of the paper 'AMRs Assemble!'."),
 ]
 Shard = Annotated[
     str | None,
-    Option(metavar="I/N", help="Do only part I (from 1) of N. The parts, in order, are the whole."),
+    Option(metavar="I/N", help="Split the input into N parts, and process only part I (from 1)."),
 ]
 TableFormat = Annotated[
     Literal["text", "json", "tsv", "markdown", "latex"],
-    Option(help="text, json, tsv, markdown or latex."),
+    Option(help="The output format."),
 ]
 Decimals = Annotated[int, Option(min=0, max=10, metavar="N", help="Decimal places of scores.")]
 Worst = Annotated[int, Option(min=1, metavar="N", help="How many sentences to show in detail.")]
 Every = Annotated[
-    bool, Option("--all", help="Show every sentence that differs, in place of the worst.")
+    bool, Option("--all", help="Show every sentence that differs, instead of the worst.")
 ]
 Ids = Annotated[
     list[str] | None,
@@ -66,26 +66,28 @@ Ids = Annotated[
 RootConcept = Annotated[
     bool, Option("--root-concept", help="Match roots by concept too, as amr-evaluation does.")
 ]
-IgnoreWiki = Annotated[bool, Option("--ignore-wiki", help="Leave :wiki out.")]
-Reification = Annotated[choices.Reification, Option(help="Bring both sides to one form first.")]
+IgnoreWiki = Annotated[bool, Option("--ignore-wiki", help="Do not count :wiki triples.")]
+Reification = Annotated[
+    choices.Reification, Option(help="Convert between roles and frames before scoring.")
+]
 PairBy = Annotated[
     choices.PairBy | None,
-    Option(help="Pair records by this and nothing else. [default: the first that fits]"),
+    Option(help="How to find the records of one sentence. [default: detected]"),
 ]
 Systems = Annotated[
     int | None,
-    Option(min=1, metavar="N", help="How many systems one stream holds. [default: detected]"),
+    Option(min=1, metavar="N", help="The number of systems in a single input. [default: detected]"),
 ]
 Weights = Annotated[
     str,
     Option(
         metavar="auto|equal|W,W,...",
-        help="Each system's vote. auto is equal, but for systems that are much weaker.",
+        help="Each system's weight. auto is equal unless a system is much weaker.",
     ),
 ]
 WeightsFrom = Annotated[
     str | None,
-    Option(metavar="GOLD", help="Weigh each system by its Smatch on 30 or more gold sentences."),
+    Option(metavar="GOLD", help="Weight each system by its Smatch on 30 or more gold sentences."),
 ]
 MinAgreement = Annotated[
     float,
@@ -108,7 +110,7 @@ MinConfidence = Annotated[
     ),
 ]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the model that --out holds.")]
-Seed = Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="Seed for what is random.")]
+Seed = Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="The random seed.")]
 Device = Annotated[
     str, Option(metavar="auto|cpu|cuda[:N]|mps", help="Where models run: CUDA, else MPS, else CPU.")
 ]
@@ -118,10 +120,10 @@ Precision = Annotated[
 ]
 BatchTokens = Annotated[
     int | None,
-    Option(min=1, metavar="N", help="Tokens in a model's batch. [default: suits the device]"),
+    Option(min=1, metavar="N", help="Tokens in a batch. [default: depends on device]"),
 ]
-Beams = Annotated[int, Option(min=1, max=100, metavar="N", help="Beams; 1 is greedy, and fastest.")]
+Beams = Annotated[int, Option(min=1, max=100, metavar="N", help="Beam width; 1 is the fastest.")]
 Unconstrained = Annotated[
-    bool, Option("--unconstrained", help="Decode as the paper does, and restore syntax afterwards.")
+    bool, Option("--unconstrained", help="Decode without a grammar, as the paper does.")
 ]
-KeepInvalid = Annotated[bool, Option("--keep-invalid", help="Keep the parser's rule breaches.")]
+KeepInvalid = Annotated[bool, Option("--keep-invalid", help="Do not repair invalid graphs.")]

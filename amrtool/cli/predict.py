@@ -41,7 +41,7 @@ def predict(
 ) -> None:
     """Parse sentences into valid graphs, each with its perplexity.
 
-    Streams, 2,048 sentences at a time. A sentence that yields nothing gets a marked placeholder.
+    Sentences are parsed 2,048 at a time. If one cannot be parsed, it gets a placeholder graph.
 
     \b
     Examples:
@@ -52,12 +52,13 @@ def predict(
         text.txt | amrtool merge
     """
     from amrtool.cli.ensembling import write_outcomes
+    from amrtool.corpus.folders import all_files
     from amrtool.corpus.paragraphs import read_paragraphs
     from amrtool.corpus.sentences import read_sentences
     from amrtool.pipelines.predict import PredictOptions, run
 
     show_notes()
     settings = options_from(PredictOptions, with_settings(locals()))
-    sentences = (read_paragraphs if paragraphs else read_sentences)(files or ["-"])
+    sentences = (read_paragraphs if paragraphs else read_sentences)(all_files(files or ["-"]))
     with open_output(output, files) as out:
         write_outcomes(out, run(sentences, settings), None, "predicted")

@@ -24,7 +24,7 @@ def predict_folds(
     ],
     folds: Annotated[int, Option(min=2, metavar="N", help="Parts in each split.")] = 5,
     rounds: Annotated[
-        int, Option(min=1, metavar="N", help="Splits, and so predictions for each sentence.")
+        int, Option(min=1, metavar="N", help="How many times to split and predict.")
     ] = 5,
     only: Annotated[
         str | None,
@@ -41,8 +41,8 @@ def predict_folds(
 ) -> None:
     """Predict gold's sentences with parsers that never saw them.
 
-    For each round and fold, trains a parser on the other folds. Writes once all jobs are done.
-    The same command resumes, and several copies of it share the jobs.
+    This is cross-validation: for each round and fold, a parser is trained on the other folds. Run
+    the same command again to resume, or run several copies to share the work.
 
     \b
     Example:

@@ -26,7 +26,7 @@ def score(
         bool, Option("--breakdown", help="Add the eight subscores, and macro averages.")
     ] = False,
     errors: Annotated[
-        bool, Option("--errors", help="Add each role's F1, and the commonest mistakes.")
+        bool, Option("--errors", help="Compare the systems by role and by common errors.")
     ] = False,
     group_by: Annotated[
         str | None, Option(metavar="KEY", help="Add Smatch by a metadata key of gold, or by size.")
@@ -39,7 +39,9 @@ def score(
     ] = None,
     columns: Annotated[
         str,
-        Option(metavar="LIST", show_default=False, help="The table's columns: smatch,invalid,..."),
+        Option(
+            metavar="LIST", show_default=False, help="The columns to show, such as smatch,invalid."
+        ),
     ] = "",
     common: Annotated[
         bool, Option("--common", help="Score only the sentences that every input has and can read.")
@@ -63,7 +65,7 @@ def score(
     ] = None,
     seed: options.Seed = 0,
     per_graph: Annotated[
-        bool, Option("--per-graph", help="Write a line for each graph, in place of the table.")
+        bool, Option("--per-graph", help="Write a line for each graph, instead of the table.")
     ] = False,
     diff: Annotated[
         bool, Option("--diff", help="Show the missing and extra triples of the worst sentences.")
@@ -72,11 +74,13 @@ def score(
     every: options.Every = False,
     ids: options.Ids = None,
     html: Annotated[
-        str | None, Option(metavar="FILE", help="Also write a self-contained report page.")
+        str | None, Option(metavar="FILE", help="Also write a report as one HTML page.")
     ] = None,
     fail_under: Annotated[
         float | None,
-        Option(min=0, max=100, metavar="F1", help="Give status 1 if any Smatch is below this."),
+        Option(
+            min=0, max=100, metavar="F1", help="Exit with status 1 if any Smatch is below this."
+        ),
     ] = None,
     solver: Annotated[
         Solver,
@@ -95,8 +99,8 @@ def score(
 ) -> None:
     """Score predictions against gold with exact Smatch.
 
-    Scores run from 0 to 100. A missing or unreadable prediction counts as an empty graph. Reads all
-    input before it starts, in flat memory.
+    Scores run from 0 to 100. A missing or unreadable prediction counts as an empty graph. All input
+    is read before scoring starts.
 
     \b
     Examples:
@@ -121,11 +125,11 @@ def score(
         diff or oracle or bootstrap or errors or group_by or format in ("markdown", "latex")
     ):
         raise AmrToolError(
-            "--per-graph comes as text, tsv or json, "
+            "--per-graph needs --format text, tsv or json, "
             "without --diff, --oracle, --bootstrap, --errors or --group-by"
         )
     if diff and format not in ("text", "json"):
-        raise AmrToolError("--diff comes as --format text or json")
+        raise AmrToolError("--diff needs --format text or json")
     if against and not (bootstrap or errors or html):
         raise AmrToolError("--against needs --bootstrap N, --errors or --html")
     fail_under = as_percentage("fail-under", fail_under or 0)

@@ -30,16 +30,16 @@ def select(
         Option(metavar="DIR", help="A voter, an ensembler, or a parser (may be repeated)."),
     ] = None,
     field: Annotated[
-        str | None, Option(metavar="KEY", help="The metadata key to go by. [default: perplexity]")
+        str | None, Option(metavar="KEY", help="The metadata key to compare. [default: perplexity]")
     ] = None,
     highest: Annotated[bool, Option("--highest", help="Take the highest --field.")] = False,
     gold: Annotated[
-        list[str] | None, Option(metavar="FILE", help="The oracle's reference.")
+        list[str] | None, Option(metavar="FILE", help="The gold graphs for the oracle.")
     ] = None,
     weights: options.Weights = "auto",
     weights_from: options.WeightsFrom = None,
     prefer_valid: Annotated[
-        bool, Option(help="Put every valid candidate before any invalid one.")
+        bool, Option(help="Choose an invalid graph only if none is valid.")
     ] = True,
     min_agreement: options.MinAgreement = 0,
     min_confidence: options.MinConfidence = 0,
@@ -55,8 +55,8 @@ def select(
 ) -> None:
     """Choose one of several parsers' graphs for each sentence.
 
-    The graph is written as it came, marked with its source and agreement. Reads all input before
-    it starts, in flat memory.
+    The chosen graph is not changed. Its metadata says which system wrote it, and how well the
+    systems agree. All input is read before output starts.
 
     \b
     Examples:

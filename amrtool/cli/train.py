@@ -21,8 +21,8 @@ from amrtool.pipelines.validation import options_from
 train = typer.Typer(
     help="""Train a voter, a parser, a denoiser or an ensembler.
 
-    Each reads all its input first. After a kill, a neural run resumes. For several GPUs or
-    machines, start it with `torchrun -m amrtool`.
+    All input is read before training starts. To resume an interrupted neural model, run the same
+    command again. For several GPUs or machines, start it with `torchrun -m amrtool`.
 
     \b
     Example:
@@ -45,9 +45,7 @@ def _named(files: list[str] | None) -> list[str]:
 def voter(
     *,
     files: options.SystemFiles = None,
-    gold: Annotated[
-        list[str], Option(metavar="FILE", show_default=False, help="The right graphs.")
-    ],
+    gold: Annotated[list[str], Option(metavar="FILE", show_default=False, help="The gold graphs.")],
     corpus: Annotated[
         list[str] | None,
         Option(metavar="FILE", help="More gold, with no predictions. May be repeated."),
@@ -59,10 +57,10 @@ def voter(
     systems: options.Systems = None,
     jobs: options.Jobs = None,
 ) -> None:
-    """Learn from gold how often each part of a vote is right.
+    """Learn which nodes and edges to keep in a merge.
 
-    Takes about a minute on a CPU, and prints the cross-validated Smatch of each input, the plain
-    vote and the voter.
+    Training needs no GPU. It prints the cross-validated Smatch of each system, of the plain vote
+    and of the trained voter.
 
     \b
     Example:
@@ -81,7 +79,7 @@ def voter(
     for name, smatch in rows:
         say(f"  {smatch:6.2f}  {name}")
     if not found.blend.interpolation:
-        say("the voter does not beat the weighted vote here, so it will take that vote")
+        say("the voter does not beat the weighted vote here, so it falls back to that vote")
     elif found.voter < max(found.inputs):
         say("the voter does not beat the best input here")
 
@@ -94,7 +92,7 @@ def parser(
     files: options.Files = None,
     out: Out,
     dev: Annotated[
-        str | None, Option(metavar="FILE", help="Keep the save of best Smatch on this gold.")
+        str | None, Option(metavar="FILE", help="Keep the model with the best Smatch on this.")
     ] = None,
     overwrite: options.Overwrite = False,
 ) -> None:
@@ -133,12 +131,10 @@ def ensembler(
     training: TrainOptions,
     *,
     files: options.SystemFiles = None,
-    gold: Annotated[
-        list[str], Option(metavar="FILE", show_default=False, help="The graphs to learn.")
-    ],
+    gold: Annotated[list[str], Option(metavar="FILE", show_default=False, help="The gold graphs.")],
     out: Out,
     with_vote: Annotated[
-        bool, Option("--with-vote", help="Give the model the vote merge before the candidates.")
+        bool, Option("--with-vote", help="Add the result of the vote to the model's input.")
     ] = False,
     pair_by: options.PairBy = None,
     systems: options.Systems = None,

@@ -29,21 +29,21 @@ _RECIPE_OPTIONS: dict[str, Any] = {
         str, Option(metavar="MODEL", help="The model to start from: a folder or hub name.")
     ],
     "epochs": _count("Passes over the data."),
-    "learning_rate": Annotated[float, Option(min=0, metavar="X", help="The peak rate.")],
+    "learning_rate": Annotated[float, Option(min=0, metavar="X", help="The peak learning rate.")],
     "optimizer": Annotated[
         Literal["adamw", "adafactor"], Option(metavar="adamw|adafactor", help="The optimizer.")
     ],
     "schedule": Annotated[
         Literal["constant", "linear", "inverse-sqrt"],
-        Option(metavar="constant|linear|inverse-sqrt", help="How the rate decays."),
+        Option(metavar="constant|linear|inverse-sqrt", help="How the learning rate decays."),
     ],
-    "warmup_steps": _count("Steps to the peak rate, at most a tenth of all.", least=0),
+    "warmup_steps": _count("Warm-up steps, at most a tenth of all steps.", least=0),
     "dropout": Annotated[float, Option(min=0, max=0.9, metavar="X", help="The dropout rate.")],
     "seed": options.Seed,
 }
 # These default to None, since giving one of them changes the others' defaults.
 _LENGTH_OPTIONS = {
-    "max_steps": _count("Train for this many steps, in place of --epochs."),
+    "max_steps": _count("Train for this many steps, instead of --epochs."),
     "batch_size": _count("Examples in a batch. [default: 4, but not for a parser]"),
     "batch_tokens": _count("Tokens in a batch, padding included. [default: 5000 for a parser]"),
     "accumulate": _count("Batches in a step. [default: 8 with the default of 4 examples, else 1]"),

@@ -98,7 +98,7 @@ def parse(text: str, start: int = 0) -> Graph:
     if not concepts:
         raise GraphError("metadata with no graph", max(text.find("::") - 2, 0))
     if open_nodes:
-        message = f"the graph is never closed ({len(open_nodes)} ')' missing); is it cut short?"
+        message = f"the graph is never closed ({len(open_nodes)} ')' missing); is it truncated?"
         raise GraphError(message, start)
     for branch, label in mentions:
         if label in nodes and (label not in "+-" or branches[branch][1] not in _SIGNED_ROLES):
@@ -126,7 +126,7 @@ def _explain(text: str, start: int, step: int, inside: bool) -> NoReturn:
         if tokens[index] == '"':
             message, rule = "this quote is never closed", "syntax"
         elif not tokens[index]:
-            message, rule = "the graph ends in mid-node; is it cut short?", "syntax"
+            message, rule = "the graph ends in mid-node; is it truncated?", "syntax"
         raise GraphError(message, places[index], rule)
 
     def is_word(token: str) -> bool:
@@ -155,10 +155,10 @@ def _explain(text: str, start: int, step: int, inside: bool) -> NoReturn:
     if step and not inside:
         if first[0] not in ":)":
             fail(0, f"'{first}' is outside any graph; prose needs a '#', or --fix --unsafe-fixes")
-        fail(0, f"'{first}' stands after the end of the graph; is there a ')' too many before it?")
+        fail(0, f"'{first}' comes after the end of the graph; is there a ')' too many before it?")
     if not step and first != "(":
         if is_failure(text[start:]):
-            fail(0, f"'{first}' stands in place of a graph; did the parser fail here?")
+            fail(0, f"'{first}' is not a graph; did the parser fail here?")
         fail(0, f"'{first}' is outside any graph; a graph starts with '(' and a comment with '#'")
     if step:
         if first == "(":

@@ -76,7 +76,7 @@ def _fallback_shapes(pools: Sequence[CandidatePool]) -> frozenset[FallbackShape]
 def _require_graphs(
     pairing: Pairing, pools: Sequence[CandidatePool], checker: Checker, system_info: SystemInfo
 ) -> None:
-    """One failed parse is a parser's right. A whole file of them is the wrong file."""
+    """Refuse a system that has only failed parses, since that is probably the wrong file."""
     for system, name in enumerate(pairing.names):
         if any(system in pool.candidates for pool in pools):
             continue

@@ -2,12 +2,15 @@
 
 import io
 import random
+import threading
 from typing import Any
 
 import amr
 import smatch
 
 from amrtool.metrics.counts import Counts
+
+_lock = threading.Lock()  # the package keeps its state in global variables
 
 
 class _SeededRandom(random.Random):
@@ -21,13 +24,14 @@ class _SeededRandom(random.Random):
 def official_counts(predicted: str, gold: str, seed: int) -> Counts | None:
     """Score two graphs' texts as `smatch.py` would, or return None where it would crash."""
     lines = [amr.AMR.get_amr_line(io.StringIO(text)) for text in (predicted, gold)]
-    smatch.match_triple_dict.clear()
-    saved = smatch.random, amr.ERROR_LOG, smatch.ERROR_LOG
-    smatch.random = _SeededRandom(f"{seed} {lines}")  # each pair has its own luck
-    amr.ERROR_LOG = smatch.ERROR_LOG = io.StringIO()
-    try:
-        return Counts(*smatch.get_amr_match(*lines))
-    except (AttributeError, IndexError, KeyError):
-        return None
-    finally:
-        smatch.random, amr.ERROR_LOG, smatch.ERROR_LOG = saved
+    with _lock:
+        smatch.match_triple_dict.clear()
+        saved = smatch.random, amr.ERROR_LOG, smatch.ERROR_LOG
+        smatch.random = _SeededRandom(f"{seed} {lines}")
+        amr.ERROR_LOG = smatch.ERROR_LOG = io.StringIO()
+        try:
+            return Counts(*smatch.get_amr_match(*lines))
+        except (AttributeError, IndexError, KeyError):
+            return None
+        finally:
+            smatch.random, amr.ERROR_LOG, smatch.ERROR_LOG = saved

@@ -87,7 +87,7 @@ class Batcher:
                         "out of memory on a single input; try another --device"
                     ) from None
                 self.tokens = len(batch) // 2 * sizes[batch[0]]
-                _log.warning("out of memory; going on with batches of %d tokens", self.tokens)
+                _log.warning("out of memory; continuing with batches of %d tokens", self.tokens)
                 left = (index for index in range(len(items)) if index not in results)
                 batches = batches_by_length(left, sizes, self.tokens)
         _log.debug("running the model", extra={"progress": (len(items), len(items))})

@@ -44,7 +44,7 @@ def read_manifest(name: str) -> dict[str, Any]:
         return {"kind": "parser", "growth": _GROWTH, "amrbart": True}
     raise AmrToolError(
         f"{name}: not a model of amrtool's (it has no {MANIFEST}), an AMRBART parser or a "
-        "parse_xfm parser of amrlib's, so its way of writing graphs is unknown; to go by another "
+        "parse_xfm parser of amrlib's, so its graph format is unknown; to compare another "
         "parser's scores, use `select --method field`"
     )
 

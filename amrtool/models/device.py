@@ -90,7 +90,7 @@ def _first_usable(rank: str | None) -> torch.device:
         except AmrToolError as error:
             if rank:  # one process on the CPU would leave the others waiting
                 raise
-            _log.warning(f"{error.args[0]}; going on without it")
+            _log.warning(f"{error.args[0]}; continuing without it")
     return torch.device("cpu")
 
 

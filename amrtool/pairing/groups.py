@@ -137,7 +137,7 @@ class Pairing(Sequence[Group]):
                 return matching
             refusals.append(
                 f"{keys.place(veto[0])}: cannot pair this record by {way}: {veto[1]}; "
-                f"{_ADD_IDS}, or insist with --pair-by {way}"
+                f"{_ADD_IDS}, or force it with --pair-by {way}"
             )
         raise AmrToolError(
             refusals[0]

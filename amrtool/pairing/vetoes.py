@@ -31,7 +31,7 @@ def vetoes(matching: Matching, annotators: bool) -> Iterator[Veto]:
 
     for row in [*unpaired, *vacant] if unpaired and vacant else ():
         if not matching.key[row]:
-            yield row, f"it has no {matching.way}, and its neighbours leave it no place"
+            yield row, f"it has no {matching.way}, and its neighbours do not show where it belongs"
     if any(matching.pairs()) and ((unpaired and vacant) or matching.way == "position"):
         has_keys = [any(keys.of(side[0])) for side in (matching.rows, matching.reference)]
         likes = [keys.may_pair(*pair) for pair in matching.pairs()]
@@ -40,7 +40,7 @@ def vetoes(matching: Matching, annotators: bool) -> Iterator[Veto]:
         if (all(has_keys) and not most(likes)) or (
             any(has_keys) and clash and sum(likes) < RECORDS_IN_A_ROW
         ):
-            yield [*unpaired, *matching.rows][0], "too few records have a like partner"
+            yield [*unpaired, *matching.rows][0], "too few records have a similar partner"
 
 
 def _better_places(matching: Matching) -> Iterator[tuple[int, int]]:
@@ -91,4 +91,4 @@ def hidden_system(keys: Keys, rows: Rows, single: Container[int]) -> Iterator[Ve
     for suspects in odd, unpaired:
         found = dict(keys.lookalikes(suspects, rows))
         if most(row in found for row in suspects if keys.are_parsed(row)):
-            yield min(found), "this graph comes again, as many do"
+            yield min(found), "this graph is repeated, and so are many others"

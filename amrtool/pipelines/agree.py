@@ -70,7 +70,7 @@ def run(sources: Sequence[Source], options: SmatchOptions) -> Agreement:
         if not totals:
             raise AmrToolError(
                 "no two annotators share a sentence; give a file for each, with the same ::id or "
-                "::snt; --pair-by id or position overrules sentences that differ"
+                "::snt; --pair-by id or position ignores the sentences"
             )
         disputes = [_dispute(settings, pairing[row]) for row in worst.items()]
     signature = settings.signature(unproven=unproven)

@@ -56,11 +56,11 @@ class CheckOptions(Options):
         self.select = [self.select] if isinstance(self.select, str) else self.select
         self.frames = [self.frames] if isinstance(self.frames, str | os.PathLike) else self.frames
         if self.unsafe_fixes and not self.fix:
-            raise AmrToolError("--unsafe-fixes goes with --fix")
+            raise AmrToolError("--unsafe-fixes needs --fix")
         if self.fix and self.profile == "paper":
             raise AmrToolError("the paper profile has no fixes; it is for comparing with the paper")
         if self.update_baseline and not self.baseline:
-            raise AmrToolError("--update-baseline goes with --baseline FILE")
+            raise AmrToolError("--update-baseline needs --baseline FILE")
         if self.update_baseline and self.shard:
             raise AmrToolError("--update-baseline needs the whole corpus, not a --shard")
 

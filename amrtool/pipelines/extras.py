@@ -19,5 +19,6 @@ def missing_of(extra: str) -> list[str]:
 def require_extra(extra: str) -> None:
     if missing := missing_of(extra):
         raise AmrToolError(
-            f"this needs {', '.join(missing)}; in amrtool's folder, run: pip install '.[{extra}]'"
+            f"this needs {', '.join(missing)}; in amrtool's folder, run pip install '.[{extra}]' "
+            f"or, if you installed it with pipx, pipx install --force '.[{extra}]'"
         )

@@ -74,7 +74,7 @@ class ScoreOptions(SmatchOptions):
         for metric in self.metrics:
             require_choice("metrics", metric, Metric)
         if bool(self.soft_metrics) != bool(self.vectors):
-            raise AmrToolError("--metrics s2match,wwlk and --vectors FILE go together")
+            raise AmrToolError("--metrics s2match,wwlk and --vectors FILE need each other")
         if self.solver == "official" and self.root_concept:
             raise AmrToolError("the smatch package has no --root-concept; use --solver exact")
         if self.solver == "official" and self.errors:

@@ -22,7 +22,7 @@ _COMMONEST = 10
 class StatsWriter:
     def __init__(self, stream: IO[str], format: str, key: str | None) -> None:
         if format not in ("text", "jsonl"):
-            raise AmrToolError("--stats comes as --format text or jsonl")
+            raise AmrToolError("--stats needs --format text or jsonl")
         self.stream, self.format, self.stats = stream, format, Stats(key)
 
     def write(self, result: Verdict | Finding, findings: list[Finding]) -> None:

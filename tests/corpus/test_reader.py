@@ -169,7 +169,7 @@ def test_every_dialect_is_read_or_explained():
         "isi-simplified.txt": "outside any graph",
         "llm-qwen-vi-restored.amr": "must follow the variable",
         "llm-vi-malformed.amr": "never closed",
-        "truncated-download.amr": "cut short",
+        "truncated-download.amr": "truncated",
         "vi-gold-spaces-in-concepts.amr": "with a space in it",
     }
     for path in data("dialects/*"):

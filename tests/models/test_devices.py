@@ -84,7 +84,7 @@ def test_auto_passes_over_a_gpu_that_torch_cannot_use(two_cards, caplog, monkeyp
         assert choose_device().device.type == "cpu"
         with pytest.raises(AmrToolError, match="torch cannot use cuda:1: no kernel image"):
             choose_device("cuda:1")
-    assert "no kernel image is available; going on without it" in caplog.text
+    assert "no kernel image is available; continuing without it" in caplog.text
 
 
 def test_precision_and_card_follow_from_the_machine(two_cards, monkeypatch):

@@ -15,9 +15,8 @@ ROLE, VARIABLE, LABEL, VALUE, DROP = "role", "variable", "label", "value", "drop
 class Edit(NamedTuple):
     """Change a branch; -1 is the root.
 
-    ROLE replaces its role, VARIABLE that of its node, and LABEL its constant or its node's
-    concept. VALUE replaces its whole target and
-    DROP removes it, neither of which may be a node with branches of its own.
+    ROLE replaces its role, VARIABLE its node's variable, and LABEL its constant or concept. VALUE
+    replaces its target and DROP removes it; for these two, the target must have no branches.
     """
 
     branch: int

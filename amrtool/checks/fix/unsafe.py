@@ -23,9 +23,9 @@ _SYNONYMS = {
 def give_up(view: GraphView, fault: Fault) -> list[Edit]:
     """Repair any fault for the price of a triple, keeping every other node connected."""
     if fault.edges:
-        # Of rivals, one stays: the first that defines its node, else the first.
-        safe_only = min(fault.edges, key=lambda index: not view.graph.opens(index))
-        lost = [index for index in fault.edges if index != safe_only] or [safe_only]
+        # Keep one of the conflicting edges: the first that defines its node, else the first.
+        kept = min(fault.edges, key=lambda index: not view.graph.opens(index))
+        lost = [index for index in fault.edges if index != kept] or [kept]
         return [Edit(i, ROLE, ":mod") if view.graph.opens(i) else Edit(i, DROP) for i in lost]
     opener = view.graph.openers[fault.node]
     return [Edit(opener, DROP) if _is_leaf(view, fault.node) else Edit(opener, LABEL, "thing")]

@@ -36,7 +36,8 @@ record_rule(
     "repeated-id",
     WARNING,
     "Two records of one file have the same `::id`. A file in which at least half of the "
-    "sentences (or, with none, of the ids) recur is taken for a stream of candidates.",
+    "sentences (or, with none, of the ids) are repeated counts as several systems' output, and "
+    "gets no warning.",
     bad="# ::id a\n(r / rain-01)\n\n# ::id b\n(s / sun)\n\n# ::id c\n(f / fog)\n\n"
     "# ::id a\n(w / wind)",
     good="# ::id a\n(r / rain-01)\n\n# ::id b\n(w / wind)",
@@ -52,7 +53,7 @@ record_rule(
 record_rule(
     "unused-waiver",
     WARNING,
-    "A record's `::amrtool-ignore` names a rule that does not exist, or that the graph keeps.",
+    "A record's `::amrtool-ignore` names a rule that does not exist, or is not broken.",
     bad="# ::amrtool-ignore self-loop\n(r / rain-01)",
     good="# ::amrtool-ignore self-loop\n(e / echo-01 :ARG1 e)",
 )

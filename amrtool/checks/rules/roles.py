@@ -149,8 +149,8 @@ def is_relational(concept: str) -> bool:
     good="(f / flood-01 :ARG1-of (c / cause-01 :ARG0 (s / storm)))",
 )
 def empty_relation(view: GraphView, node: int) -> str | bool:
-    """A frame that only stands for a relation (`cause-01`, `contrast-01`, `include-91`,
-    `have-…-91`, ...) has no edge, or just the one that it hangs from. As the root it may have one
+    """A frame that only expresses a relation (`cause-01`, `contrast-01`, `include-91`,
+    `have-…-91`, ...) has no edge, or only the edge from its parent. As the root it may have one
     argument, for a sentence that begins with "But" or "So"."""
     is_empty = len(view.roles[node]) < 2 and view.degrees[node] < (2 if node else 1)
     return is_empty and f"{view.concepts[node]} relates nothing"

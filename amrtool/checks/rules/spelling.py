@@ -31,7 +31,7 @@ INVISIBLE = re.compile(
     is_local=True,
 )
 def curly_quotes(view: GraphView, edge: Attribute) -> str | bool:
-    """A value stands in curly quotes, as word processors write them. They count as part of it."""
+    """A value is in curly quotes, as word processors write them. They count as part of it."""
     is_curly = not edge[2].isascii() and re.fullmatch(CURLY_STRING, edge[2]) is not None
     return is_curly and f"{edge[2]} has curly quotes"
 

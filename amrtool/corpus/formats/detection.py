@@ -44,7 +44,7 @@ def detect(head: str) -> InputFormat:
 
 
 def delimiter_of(head: str) -> str | None:
-    """Return what parts the cells, if the text is a table with graphs in it."""
+    """Return what separates the cells, if the text is a table with graphs in it."""
     for delimiter in "\t,;":
         rows: list[list[str]] = []
         with suppress(AmrToolError):  # the rows before a bad one still show the format

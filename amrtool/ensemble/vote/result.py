@@ -85,7 +85,7 @@ def vote_probabilities(tally: Tally, sentence: str | None) -> dict[Part, float]:
 
 
 def _avoidable(pool: CandidatePool, graph: Graph) -> list[Fault]:
-    """A warning that most of the vote shares is the parsers' reading, not our doing."""
+    """Return the faults to avoid. A warning that most of the systems share is not one."""
 
     def is_shared(fault: Fault) -> bool:
         sharing = (

@@ -14,7 +14,7 @@ from amrtool.models.tokens.linearization import Tokens
 class Hypothesis(NamedTuple):
     """`tokens` lack the end token. `loss` is the mean over all tokens that the model chose.
 
-    `overruled` has the grounds on which the grammar departed from the model's first choices.
+    `overruled` has the reasons why the grammar rejected the model's first choices.
     """
 
     tokens: Tokens

@@ -12,8 +12,8 @@ from amrtool.models.model import AnyLinearizer
 
 # What to count, for each ground on which a grammar can overrule a model.
 OVERRULED = {
-    "syntax": "held to the grammar",
-    "label": "held to the labels of the input",
+    "syntax": "corrected by the grammar",
+    "label": "restricted to the labels of the input",
     "length": "cut at the length limit",
 }
 

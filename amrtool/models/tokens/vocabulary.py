@@ -68,7 +68,7 @@ def extend(model: Any, tokenizer: Any) -> None:
     def grown(old: torch.Tensor) -> torch.Tensor:
         new = torch.cat([old, old.mean(0, keepdim=True).expand(size - old_size, *old.shape[1:])])
         for token, ids in zip(new_ids, pieces.values(), strict=True):
-            # A little noise parts the tokens whose texts have the same pieces.
+            # A little noise separates the tokens whose texts have the same pieces.
             mean = old[ids].mean(0)
             new[token] = mean + 0.1 * mean.abs().mean() * torch.randn(mean.shape, generator=noise)
         return new

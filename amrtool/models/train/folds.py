@@ -117,6 +117,6 @@ class Folds:
             for fold in filter(files.__contains__, folds):
                 if (record := next(files[fold], None)) is None:
                     raise AmrToolError(
-                        f"{self._path((round_, fold), 'amr')}: cut short; delete it and run again"
+                        f"{self._path((round_, fold), 'amr')}: truncated; delete it and run again"
                     )
                 yield record
