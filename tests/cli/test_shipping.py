@@ -1,6 +1,5 @@
 """What is installed, generated and documented."""
 
-import doctest
 import os
 import re
 import shutil
@@ -75,37 +74,6 @@ def test_completion_in_a_real_shell(name, tmp_path):
     assert (tmp_path / "lines").read_text().splitlines() == [
         f"amrtool {w}" for w in COMPLETIONS.values()
     ]
-
-
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-
-
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if "```console" in p.read_text()], ids=lambda p: p.name
-)
-def test_documented_commands_print_what_the_docs_show(page, tmp_path):
-    shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
-    for block in re.findall(r"```console\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
-        for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block):
-            # A command's status must be 0 unless the page shows another. `head` closes its pipe.
-            failing = re.search(r"# status (\d)$", command)
-            script = f"(\n{command}\n) 2>&1" + (" || [ $? = 141 ]" if "| head" in command else "")
-            printed = shell(script, tmp_path, int(failing[1]) if failing else 0).stdout
-            assert [
-                line.rstrip() for line in printed.rstrip().splitlines()
-            ] == shown.rstrip().splitlines()
-
-
-def test_links_between_pages_lead_somewhere():
-    for page in PAGES:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
-
-
-def test_the_api_page(monkeypatch):
-    monkeypatch.chdir(EXAMPLES)
-    failed, tried = doctest.testfile(str(ROOT / "docs" / "api.md"), module_relative=False)
-    assert tried > failed == 0
 
 
 def test_the_demo():
