@@ -41,6 +41,8 @@ benchmarks: .venv/all
 	"$(BIN)/python" -m tests.benchmarks.quality
 	"$(BIN)/python" -m tests.benchmarks.doubt
 	"$(BIN)/python" -m tests.benchmarks.voter
+	"$(BIN)/python" -m tests.benchmarks.weights
+	"$(BIN)/python" -m tests.benchmarks.scores
 	"$(BIN)/python" -m tests.benchmarks.scale
 
 .venv/core: pyproject.toml

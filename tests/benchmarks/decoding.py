@@ -56,8 +56,8 @@ def main():
             for name in given.only:
                 command = DECODERS[name].format(parser=given.parser, beams=beams, gold=gold, converted=converted)  # fmt: skip
                 taken = seconds(f"{command} > {parsed}")
-                mended = output(f"amrtool check --fix --unsafe-fixes {parsed}")
-                smatch = scores(gold, "--pair-by=id", stdin=mended)[0]["smatch"]["f1"]
+                repaired = output(f"amrtool check --fix --unsafe-fixes {parsed}")
+                smatch = scores(gold, "--pair-by=id", stdin=repaired)[0]["smatch"]["f1"]
                 row(name, beams, len(some), f"{taken:.1f} s", f"{smatch:.2f}")
 
 

@@ -1,4 +1,4 @@
-"""Smatch, invalid graphs and time of every model-free method.
+"""Smatch and invalid graphs of every model-free method.
 
 Usage: python -m tests.benchmarks.quality
 """
@@ -6,7 +6,7 @@ Usage: python -m tests.benchmarks.quality
 import tempfile
 
 import amrtool
-from tests.benchmarks.timing import header, row, seconds
+from tests.benchmarks.timing import header, output, row
 from tests.support import DATA
 
 CORPORA = {
@@ -43,13 +43,13 @@ def figures(files, gold):
 
 def main(out):
     for name, (gold, pattern) in CORPORA.items():
-        header(name, "Smatch", "Invalid", "With warnings", "Time")
-        row("The inputs", *figures(sorted(DATA.glob(pattern)), DATA / gold), "")
+        header(name, "Smatch", "Invalid", "With warnings")
+        row("The inputs", *figures(sorted(DATA.glob(pattern)), DATA / gold))
         for method in METHODS:
             if not (method.endswith("field") and name == "mixed-parsers"):  # it has no scores
                 oracle = f"--gold {DATA / gold}" * method.endswith("oracle")
-                time = seconds(f"amrtool {method} {oracle} {DATA / pattern} -o {out}")
-                row(f"`{method}`", *figures([out], DATA / gold), f"{time:.1f} s")
+                output(f"amrtool {method} {oracle} {DATA / pattern} -o {out}")
+                row(f"`{method}`", *figures([out], DATA / gold))
 
 
 if __name__ == "__main__":

@@ -20,6 +20,8 @@ SCRIPTS = [
     "amrtool score --gold gold.amr preds?.amr",
     "cat preds?.amr | amrtool select",
     "amrtool merge preds?.amr",
+    "amrtool check --stats preds[012].amr",
+    "amrtool check --consistency preds[012].amr",
 ]
 
 

@@ -13,19 +13,19 @@ from tests.ensemble.artefacts import artefacts
 from tests.support import DATA
 
 
-def trained(folder, gold, *systems):
+def trained(folder, gold, *systems, corpus=""):
     for number, records in enumerate([gold, *systems]):
         (folder / f"dev{number}").write_text("".join(map(str, records)), "utf-8")
-    corpus = f"--corpus {DATA}/training/gold.amr.gz" if len(systems) == 5 else ""
-    output(f"amrtool train voter dev[1-{len(systems)}] --gold dev0 {corpus} --out voter --overwrite", folder)  # fmt: skip
+    output(f"amrtool train voter dev[1-{len(systems)}] --gold dev0 {corpus} --out voter --pair-by position --overwrite", folder)  # fmt: skip
     return folder / "voter"
 
 
 def report(name, folder, *splits):
     """Each split is gold and systems to train on, and the same to test on."""
     gold, graphs, voted, merged, selected = [], [], [], [], []
+    corpus = f"--corpus {DATA}/training/gold.amr.gz" if name.startswith("five-seeds") else ""
     for training, (own, *systems) in splits:
-        voter = trained(folder, *training)
+        voter = trained(folder, *training, corpus=corpus)
         gold += own
         graphs += zip(*([record.graph() for record in system] for system in systems), strict=True)
         voted += amrtool.merge(*systems)
