@@ -16,7 +16,7 @@ _SMATCH_OPTIONS = {
     "-f": f"write `{_SCORE}`",
     "--pr": "leave it out, as precision and recall are always shown",
     "--ms": "give --per-graph",
-    "--significant": "give --format json, which has all the digits",
+    "--significant": "give --decimals N",
 }
 
 

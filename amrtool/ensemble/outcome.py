@@ -25,8 +25,8 @@ class Outcome(NamedTuple):
 
     @classmethod
     def of(cls, pool: "CandidatePool", record: Record | None, events: list[str]) -> "Outcome":
-        fallback = ["fallback graphs ignored" for _ in pool.fallback]
-        restored = ["candidates with their syntax restored" for _ in pool.restored]
+        fallback = ["fallback graph(s) ignored" for _ in pool.fallback]
+        restored = ["candidate(s) with their syntax restored" for _ in pool.restored]
         return cls(record, pool.problems, events + fallback + restored)
 
 

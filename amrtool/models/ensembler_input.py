@@ -41,5 +41,5 @@ def ensembler_input(model: Model, pool: CandidatePool) -> EnsemblerInput:
     sentence = linearizer.sentence(pool.group.sentence)
     graphs = voted(model, pool) + [linearizer.graph(pool.candidates[s].graph) for s in pool.ranking]
     kept = fitting(model, sentence, graphs)
-    events = ["candidates left out of the model's input, as too long"] * (len(graphs) - len(kept))
+    events = ["candidate(s) too long for the model's input"] * (len(graphs) - len(kept))
     return EnsemblerInput(linearizer.source(sentence, kept or [None]), kept, events)
