@@ -32,7 +32,7 @@ def sources(files: list[str] | None, gold: str | None = None) -> list[Source]:
     named = list(map(name_and_path, files or [STDIN]))
     if [gold, *(path for _, path in named)].count(STDIN) > 1:
         raise AmrToolError("standard input can be only one of the inputs")
-    names = [name for name, _ in named if name]
-    if len(set(names)) < len(names):
-        raise AmrToolError(f"two systems are named {max(names, key=names.count)}")
+    names = [name or path for name, path in named]
+    if repeated := [name for name, _ in named if names.count(name) > 1]:
+        raise AmrToolError(f"two systems are named {repeated[0]}")
     return [NamedSource(name, source(path)) if name else source(path) for name, path in named]

@@ -7,7 +7,7 @@ from typer import Option
 from amrtool.choices import MergeMethod
 from amrtool.cli import options
 from amrtool.cli.console import show_notes
-from amrtool.cli.files import sources
+from amrtool.cli.files import only, sources
 from amrtool.cli.output import open_output
 from amrtool.cli.settings import with_settings
 from amrtool.pipelines.validation import options_from
@@ -71,9 +71,10 @@ def merge(
     from amrtool.pipelines.merge import MergeOptions, run
 
     show_notes()
-    settings = options_from(MergeOptions, with_settings(locals()))
+    sample = only("weights-from", weights_from)
+    settings = options_from(MergeOptions, with_settings(locals()), weights_from=sample)
     with (
-        open_output(output, files, weights_from) as out,
-        run(sources(files, weights_from), settings) as merged,
+        open_output(output, files, sample) as out,
+        run(sources(files, sample), settings) as merged,
     ):
         write_outcomes(out, merged.outcomes, merged.sentences, "merged")

@@ -86,7 +86,7 @@ Weights = Annotated[
     ),
 ]
 WeightsFrom = Annotated[
-    str | None,
+    list[str] | None,
     Option(metavar="GOLD", help="Weight each system by its Smatch on 30 or more gold sentences."),
 ]
 MinAgreement = Annotated[

@@ -55,8 +55,8 @@ def select(
 ) -> None:
     """Choose one of several parsers' graphs for each sentence.
 
-    The chosen graph is not changed. Its metadata says which system wrote it, and how well the
-    systems agree. All input is read before output starts.
+    The chosen graph is changed only to restore broken syntax. Its metadata says which system wrote
+    it, and how well the systems agree. All input is read before output starts.
 
     \b
     Examples:
@@ -68,12 +68,15 @@ def select(
     from amrtool.pipelines.select import SelectOptions, run
 
     show_notes()
-    reference = only("gold", gold)
+    reference, sample = only("gold", gold), only("weights-from", weights_from)
     settings = options_from(
-        SelectOptions, with_settings(locals()), gold=source(reference) if reference else None
+        SelectOptions,
+        with_settings(locals()),
+        gold=source(reference) if reference else None,
+        weights_from=sample,
     )
     with (
-        open_output(output, files, reference, weights_from) as out,
-        run(sources(files, reference or weights_from), settings) as selected,
+        open_output(output, files, reference, sample) as out,
+        run(sources(files, reference or sample), settings) as selected,
     ):
         write_outcomes(out, selected.outcomes, selected.sentences, "selected")

@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection
 from typing import NamedTuple
 
+from amrtool.corpus.record import Record
 from amrtool.metrics.comparison import Comparison, GraphParts
 from amrtool.metrics.picker import Picker
 from amrtool.metrics.scoring import GraphScore, SentenceScore
@@ -18,6 +19,7 @@ class Difference(NamedTuple):
     score: GraphScore
     missing: GraphParts
     extra: GraphParts | None  # None where the prediction is missing or unreadable
+    record: Record | None
 
 
 class HeadToHead:
@@ -63,7 +65,7 @@ class Examples:
     def add(self, sentence: SentenceScore) -> None:
         is_short = sentence.gold_nodes <= self._max_nodes
         for picker, score in zip(self.worst, sentence.systems, strict=True):
-            picker.add(sentence.id, score.smatch.wrong, sentence, is_short)
+            picker.add(sentence.name, score.smatch.wrong, sentence, is_short)
         for comparison in self.head_to_head.values():
             comparison.add(sentence, is_short)
 
@@ -78,4 +80,4 @@ class Examples:
         graph = settings.normalize(record.graph()) if record and score.smatch.predicted else None
         found = Comparison.of(graph, gold, settings.root_concept)
         extra = found.extra_parts(graph) if graph else None
-        return Difference(sentence, score, found.missing_parts(gold), extra)
+        return Difference(sentence, score, found.missing_parts(gold), extra, record)

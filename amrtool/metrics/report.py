@@ -106,10 +106,8 @@ class Report:
     ) -> None:
         self.scorer, self.oracle, self.bootstrap = scorer, oracle, bootstrap
         self.names, self.common, self.left_out = names, common, 0
-        rows = [*names, "oracle"] if oracle else names
-        self.labels, self.baseline = list(labels), baseline
-        if oracle:
-            self.labels = [*(names if "oracle" in labels else labels), "oracle"]
+        added = ["oracle of all" if "oracle" in labels else "oracle"] if oracle else []
+        rows, self.labels, self.baseline = [*names, *added], [*labels, *added], baseline
         self.resampled, self.vectors = [SMATCH, *scorer.soft] if bootstrap else [], vectors
         self.systems = [SystemScore(name, scorer.metrics, self.resampled) for name in rows]
         self.gold_has_wiki = False

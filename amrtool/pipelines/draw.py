@@ -34,11 +34,12 @@ def run(sources: Sequence[Source], options: DrawOptions) -> Iterator[Subject]:
             record.id or (gold or record).id,
             record.sentence or (gold or record).sentence,
         )
-        if not options.ids or name in options.ids:
-            unseen.discard(name)
+        key = name or f"record {record.number}"
+        if not options.ids or key in options.ids:
+            unseen.discard(key)
             yield Subject(name, sentence, record, gold_graph(gold) if gold else None)
     if unseen:
-        raise AmrToolError(f"no record has the id {min(unseen)}")
+        raise AmrToolError(f"no record has the id {min(unseen)} in the graphs to draw")
 
 
 def _pairs(

@@ -9,9 +9,9 @@ from amrtool.render.picture import Figure
 MAX_FIGURES, MAX_NODES = 50, 3000  # in one image
 
 
-def fits(figures: Sequence[Figure], nodes: int = MAX_NODES) -> bool:
+def fits(figures: Sequence[Figure]) -> bool:
     drawn = sum(len(figure.picture.nodes) for figure in figures if figure.picture)
-    return len(figures) <= MAX_FIGURES and drawn <= nodes
+    return len(figures) <= MAX_FIGURES and drawn <= MAX_NODES
 
 
 def render(figures: Sequence[Figure], format: str) -> bytes:

@@ -16,7 +16,7 @@ from amrtool.metrics.differences import Difference, Examples
 from amrtool.metrics.report import SIZE, Report
 from amrtool.pipelines.extras import missing_of
 from amrtool.render.dot import COLOURS
-from amrtool.render.image import fits, render
+from amrtool.render.image import render
 from amrtool.render.mistakes import error_tables
 from amrtool.render.picture import Figure, Picture
 from amrtool.render.scores import ScoreTables
@@ -33,7 +33,8 @@ class Axis(NamedTuple):
     @classmethod
     def around(cls, low: float, high: float) -> "Axis":
         start = max(0, int(low - 0.3))
-        step = int((1.05 * (high - start) + 0.1) / 4) + 1
+        step = min(25, int((1.05 * (high - start) + 0.1) / 4) + 1)
+        start = max(0, min(start, 100 - 4 * step))
         return cls(range(start, start + 5 * step, step))
 
     def share(self, value: float) -> float:
@@ -71,14 +72,17 @@ def render_page(tables: ScoreTables, examples: Examples, shown: Examples, gold: 
 
 def _drawing(difference: Difference, report: Report) -> str:
     """Return an SVG image in base 64. As an image, a drawing can hold nothing that runs."""
-    if missing_of("draw") or not difference.extra:
+    _, _, missing, extra, original = difference
+    if missing_of("draw") or not (extra and original):
         return ""
-    record = Record.of({}, format_graph(difference.extra.graph))
-    root_concept = report.scorer.settings.root_concept
-    picture = Picture(record, report.scorer.checker, difference.missing.graph, root_concept)
-    if not fits(figures := [Figure(None, None, picture)], _DRAWN_NODES):
+    if len(extra.graph.concepts) + len(missing.nodes) > _DRAWN_NODES:
         return ""
-    return b64encode(render(figures, "svg")).decode()
+    # The graph may have been normalized, so only the rules that its record breaks are shown.
+    checker = report.scorer.checker
+    checker = checker.without(checker.graph_rules - {f.rule for f in checker.check(original)})
+    record = Record.of({}, format_graph(extra.graph))
+    picture = Picture(record, checker, missing.graph, report.scorer.settings.root_concept)
+    return b64encode(render([Figure(None, None, picture)], "svg")).decode()
 
 
 def _pieces(unmatched: GraphParts) -> Iterator[tuple[str, bool]]:

@@ -67,10 +67,8 @@ class ScoreTables:
             meaning = f"The mean of the sentences' {_METRICS[metric][0]}."
             return scores(title, meaning, (system.macro(metric) for system in systems))
 
-        precision, recall = (
-            [s.smatch.precision for s in systems],
-            [s.smatch.recall for s in systems],
-        )
+        precision = [s.smatch.precision if s.graphs else None for s in systems]
+        recall = [s.smatch.recall if s.graphs else None for s in systems]
         columns = {
             "precision": scores(
                 "Precision", "The share of the predicted triples that match.", precision
@@ -96,7 +94,10 @@ class ScoreTables:
         found = [system.intervals.get(metric) for system in report.systems]
         lows = self._numbers(interval.low if interval else None for interval in found)
         highs = self._numbers(interval.high if interval else None for interval in found)
-        spans = [f"{low} to {high}" for low, high in zip(lows, highs, strict=True)]
+        spans = [
+            EMPTY if low == EMPTY else f"{low} to {high}"
+            for low, high in zip(lows, highs, strict=True)
+        ]
         meaning = "The range of the score in 95% of random resamples of the sentences."
         columns = {
             f"{key}low": Column(f"{title}95% low", lows, meaning),
@@ -131,7 +132,7 @@ class ScoreTables:
         ]
         soft = [] if report.bootstrap else list(report.scorer.soft)
         first = ["precision", "recall", SMATCH, "interval", "lead", "p", *soft, "invalid", "graphs"]
-        groups = {"Smatch and invalid graphs": first + problems}
+        groups = {"Scores": first + problems}
         if report.scorer.subscores:
             groups["Subscores"] = ["macro", *report.scorer.subscores]
         for metric in report.resampled[1:]:

@@ -12,8 +12,11 @@ _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasci
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
 _LATEX |= {"≤": r"$\le$", "→": r"$\to$", "†": r"$\dagger$", "−": "$-$"}
 _LATEX |= {mark: "\\" + mark for mark in "#$%&_{}"} | {mark: f"{{{mark}}}" for mark in "[]*"}
-# How many characters fit in one column of a paper, and across its page, in a small font.
-_COLUMN_WIDTH, _PAGE_WIDTH = 42, 92
+_COLUMN_WIDTH = 42  # characters that fit in one column of a paper, in a small font
+_SHRINK_TO_FIT = [
+    r"\providecommand{\resizebox}[3]{#3}% With graphicx, a table that is too wide shrinks.",
+    r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+]
 
 
 class Column(NamedTuple):
@@ -88,7 +91,7 @@ def write_tables(out: IO[str], tables: Sequence[Table], signature: str, format: 
     elif format == "markdown":
         out.write("\n".join([*map(_markdown, tables), f"`{signature}`\n"]))
     else:
-        packages = "% Needs the booktabs and graphicx packages.\n"
+        packages = "% Needs the booktabs package.\n"
         out.write("\n".join([f"% {signature}\n{packages}", *map(_latex, tables)]))
 
 
@@ -147,19 +150,20 @@ def _latex(table: Table) -> str:
     for row, line in enumerate(lines):
         tabular += [r"\midrule", line] if table.has_rule_above(row) else [line]
     tabular += [r"\bottomrule", r"\end{tabular}%"]
-    width = sum(width + 2 for width in table.widths())
-    if width > _PAGE_WIDTH:
-        tabular = [r"\resizebox{\linewidth}{!}{%", *tabular, "}"]
+    environment = "table"
+    if sum(width + 2 for width in table.widths()) > _COLUMN_WIDTH:
+        environment, tabular = "table*", [*_SHRINK_TO_FIT, *tabular, "}"]
     caption = f"{table.title}. {table.note}".strip()
     if any(column.significant for column in table.columns):
         caption += " † marks a difference with p below 0.05."
-    environment = "table" if width <= _COLUMN_WIDTH else "table*"
+    label = "-".join(re.findall("[a-z0-9]+", table.title.lower()))
     return "\n".join(
         [
             rf"\begin{{{environment}}}",
             r"\centering\small\setlength{\tabcolsep}{4pt}",
             *tabular,
             rf"\caption{{{_latex_cell(Cell(printable(caption), is_text=True))}}}",
+            rf"\label{{tab:{label}}}",
             rf"\end{{{environment}}}" + "\n",
         ]
     )

@@ -119,3 +119,12 @@ def test_the_page_draws_the_worst_sentences(tmp_path):
     amrtool("score", "--gold", gold, parsed, "--html", tmp_path / "page")
     (image,) = re.findall(r'base64,([^"]+)', (tmp_path / "page").read_text("utf-8"))
     assert b"+ girl" in base64.b64decode(image)
+
+
+def test_the_page_marks_no_rule_that_is_waived(tmp_path):
+    gold = write(tmp_path / "g", "(s / sell-01 :ARG0 (b / boy))")
+    for waiver, is_marked in ("", True), ("# ::amrtool-ignore arg-on-non-predicate\n", False):
+        parsed = waiver + "(s / sale :ARG0 (b / boy))"
+        amrtool("score", "--gold", gold, "--html", tmp_path / "page", "--id=record 1", stdin=parsed)
+        (image,) = re.findall(r'base64,([^"]+)', (tmp_path / "page").read_text("utf-8"))
+        assert (b"breaks a rule" in base64.b64decode(image)) == is_marked

@@ -20,6 +20,7 @@ def test_a_name_is_kept_whole_in_every_command():
     assert re.search(r"(?m)^GPT-4.o/mini .*\npreds2 ", score(*systems).stdout)
     assert "GPT-4.o/mini and preds2" in amrtool("agree", *systems, cwd=EXAMPLES).stdout
     assert "::selected-from GPT-4.o/mini" in amrtool("select", *systems, cwd=EXAMPLES).stdout
+    assert "named gold.amr" in score("gold.amr=preds1.amr", "gold.amr", status=2).stderr
     assert "two systems are named A" in score("A=preds1.amr", "A=preds2.amr", status=2).stderr
 
 
