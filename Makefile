@@ -22,7 +22,7 @@ test: .venv/all
 # The tests, with each dependency at the lower bound that pyproject.toml gives it.
 test-oldest:
 	$(PYTHON) -m venv --clear .venv/oldest
-	grep -oE '"[a-z]+>=[0-9.]+' pyproject.toml | tr -d '"' | sed 's/>=/==/' > .venv/oldest/bounds.txt
+	grep -oE '"[a-z0-9]+>=[0-9.]+' pyproject.toml | tr -d '"' | sed 's/>=/==/' > .venv/oldest/bounds.txt
 	echo click==8.2.1 >> .venv/oldest/bounds.txt  # of that typer's time
 	.venv/oldest/bin/pip install -q -c .venv/oldest/bounds.txt -e ".[draw,models,voter,wwlk,dev]"
 	PATH="$(CURDIR)/.venv/oldest/bin:$$PATH" XDG_CACHE_HOME="$(CURDIR)/.venv/oldest/cache" \

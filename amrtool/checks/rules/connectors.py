@@ -2,14 +2,7 @@
 
 from functools import lru_cache
 
-from amrtool.checks.rule import (
-    ERROR,
-    WARNING,
-    among,
-    edge_rule,
-    group_rule,
-    node_rule,
-)
+from amrtool.checks.rule import ERROR, WARNING, among, edge_rule, group_rule, node_rule
 from amrtool.checks.rules.roles import already_has
 from amrtool.checks.view import CONJUNCTIONS, EdgeGroup, GraphView, Grouping, family, role_number
 from amrtool.corpus.graph import Edge, is_predicate

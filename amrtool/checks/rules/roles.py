@@ -2,14 +2,7 @@
 
 import re
 
-from amrtool.checks.rule import (
-    ERROR,
-    WARNING,
-    among,
-    edge_rule,
-    group_rule,
-    node_rule,
-)
+from amrtool.checks.rule import ERROR, WARNING, among, edge_rule, group_rule, node_rule
 from amrtool.checks.view import DATE_ROLES, EdgeGroup, GraphView, Grouping, family
 from amrtool.corpus.graph import Edge, is_inverse, is_predicate
 

@@ -1,10 +1,6 @@
 """Rules about how nodes are joined."""
 
-from amrtool.checks.rule import (
-    ERROR,
-    WARNING,
-    group_rule,
-)
+from amrtool.checks.rule import ERROR, WARNING, group_rule
 from amrtool.checks.view import EdgeGroup, GraphView, Grouping
 
 
