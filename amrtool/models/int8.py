@@ -70,10 +70,6 @@ class Int8Linear(torch.nn.Module):
         self._zeros = torch.zeros(len(whole), dtype=torch.long)
         self._shift = torch.tensor(_ZERO + 0.5)  # so that truncating rounds
 
-    def cut_to(self, outputs: torch.Tensor, more_bias: torch.Tensor) -> "Int8Linear":
-        whole, scales, offsets, bias = (part[outputs] for part in self._parts)
-        return Int8Linear(whole, scales, offsets, bias + more_bias[outputs])
-
     @staticmethod
     def joined(layers: Sequence["Int8Linear"]) -> "Int8Linear":
         """Return one layer that gives these layers' outputs side by side."""

@@ -36,9 +36,6 @@ class FixedLength:
     def written(self, tokens):
         return tokens
 
-    def shortlist(self, state):
-        return None
-
 
 def load_amrtool(folder, tokenizer):
     from amrtool.models import checkpoint, device

@@ -31,7 +31,6 @@ def model_and_grammar(base, notation):
 def refusal(grammar, tokens):
     state = grammar.start
     for place, token in enumerate(tokens):
-        assert not (shortlist := grammar.shortlist(state)) or token in shortlist.tokens
         if isinstance(state := grammar.after(state, token), str):
             return state
         assert (grammar.needed(state) == 0) == (place == len(tokens) - 1)

@@ -70,8 +70,10 @@ def _bart(network: Any) -> Stack:
         for layer in decoder.layers
     ]
 
-    def logits(hidden: torch.Tensor) -> Any:
+    def biased(hidden: torch.Tensor) -> Any:
         return network.lm_head(hidden).add_(network.final_logits_bias)
+
+    logits = biased if network.final_logits_bias.any() else network.lm_head  # it is usually 0
 
     heads = network.config.decoder_attention_heads
     return Stack(embed, layers, logits, heads, (network.config.d_model // heads) ** -0.5)

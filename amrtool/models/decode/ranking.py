@@ -1,6 +1,6 @@
 """The likeliest tokens of each row of logits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import torch
@@ -16,36 +16,24 @@ def log_totals(logits: torch.Tensor) -> torch.Tensor:
 
 
 class Ranking(NamedTuple):
-    """`first` has a row's best few tokens and their log probabilities; the rest are seldom wanted.
-
-    The row is `row` of `logits`, whose columns stand for `tokens`.
-    """
+    """`first` has the best few tokens in one `row` of `logits`, with their log probabilities."""
 
     first: list[tuple[int, float]]
     logits: torch.Tensor
     row: int
-    tokens: Sequence[int]
 
     @classmethod
-    def of_rows(
-        cls, logits: torch.Tensor, size: int, tokens: Sequence[int] | None
-    ) -> Iterator["Ranking"]:
-        tokens = tokens or range(logits.shape[1])
-        best, columns = _top(logits, min(size, len(tokens)))
+    def of_rows(cls, logits: torch.Tensor, size: int) -> Iterator["Ranking"]:
+        best, tokens = _top(logits, min(size, logits.shape[1]))
         gains = (best - log_totals(logits)).tolist()
-        for row, own in enumerate(columns.tolist()):
-            yield cls(
-                [(tokens[c], gain) for c, gain in zip(own, gains[row], strict=True)],
-                logits,
-                row,
-                tokens,
-            )
+        for row, own in enumerate(tokens.tolist()):
+            yield cls(list(zip(own, gains[row], strict=True)), logits, row)
 
     def whole(self) -> Iterator[tuple[int, float]]:
         """Yield every token, best first."""
         logits, done = self.logits[self.row : self.row + 1], set[int]()
-        while len(done) < len(self.tokens):
-            (longer,) = Ranking.of_rows(logits, 64 + 16 * len(done), self.tokens)
+        while len(done) < logits.shape[1]:
+            (longer,) = Ranking.of_rows(logits, 64 + 16 * len(done))
             yield from (pair for pair in longer.first if pair[0] not in done)
             done.update(token for token, _ in longer.first)
 

@@ -9,7 +9,7 @@ from amrtool.corpus.syntax import MAX_DEPTH
 from amrtool.models.decode.beam import Beam, Hypothesis, Strategy
 from amrtool.models.decode.branch import Branch
 from amrtool.models.decode.decoder import decoder_for, footprint, takes_drafts
-from amrtool.models.decode.output import OutputLayer
+from amrtool.models.decode.ranking import Ranking
 from amrtool.models.model import AnyModel
 from amrtool.models.tokens.grammar import Grammar, Unconstrained
 from amrtool.models.tokens.linearization import Tokens
@@ -43,12 +43,12 @@ def generate(
         rows = max(strategy.beams, 1 + draft_size if prompt.draft else 0)
         return footprint(model, len(prompt.source) + length, strategy.beams, rows)
 
-    work = partial(_search, model, OutputLayer(model), strategy, draft_size)
+    work = partial(_search, model, strategy, draft_size)
     return model.hardware.batcher.map(work, prompts, list(map(size, prompts)))
 
 
 def _search(
-    model: AnyModel, output: OutputLayer, strategy: Strategy, draft_size: int, prompts: list[Prompt]
+    model: AnyModel, strategy: Strategy, draft_size: int, prompts: list[Prompt]
 ) -> list[list[Hypothesis]]:
     decoder, start = decoder_for(model, [prompt.source for prompt in prompts]), model.start
     longest = min(model.target_limit, _LONGEST)
@@ -67,14 +67,8 @@ def _search(
             for source, draft in drafts.items()
             for path in beams[source].running
         ]
-        shortlists = [
-            shortlist
-            for source, draft in drafts.items()
-            for path in beams[source].running
-            for shortlist in (prompts[source].grammar.shortlist(path.state), *[None] * len(draft))
-        ]
-        size, row = 2 * strategy.beams + 2, 0
-        rankings = output.rank(decoder.read(branches), decoder.logits, shortlists, size)
+        logits = decoder.logits(decoder.read(branches))
+        rankings, row = list(Ranking.of_rows(logits, 2 * strategy.beams + 2)), 0
         for source, draft in drafts.items():
             beam, rows = beams[source], len(beams[source].running) + len(draft)
             beam.advance(rankings, row)

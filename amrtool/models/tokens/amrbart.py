@@ -118,16 +118,13 @@ class AmrbartLinearizer:
 
 
 class AmrbartLabels:
-    """Which runs of tokens spell a concept, a constant or a role. There are no shortlists."""
+    """Which runs of tokens spell a concept, a constant or a role."""
 
-    shortest, first, no_label = 1, None, None
+    shortest = 1
 
     def __init__(self, linearizer: AmrbartLinearizer) -> None:
         self._linearizer = linearizer
         self.missing = lru_cache(maxsize=1 << 16)(self._missing)
-
-    def following(self, tokens: Spelling) -> None:
-        return None
 
     def _missing(self, tokens: Spelling) -> int | None:
         """Return how many more tokens the label needs, or None if no label begins so."""

@@ -70,9 +70,6 @@ class AmrlibGrammar:
             return 1 + self.needed(("start", 0))
         return 0 if phase == "end" else _DISTANCES.get(phase, 0) + 1
 
-    def shortlist(self, state: State) -> None:
-        return None
-
 
 def _move(phase: str, depth: int, character: str) -> State | None:
     if character == "\n":

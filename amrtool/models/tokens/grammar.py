@@ -1,18 +1,10 @@
 """What decoding asks of a grammar: which tokens may come next, and how soon the graph can end."""
 
-from collections.abc import Iterable
 from typing import Any, Literal, Protocol
 
 from amrtool.models.tokens.linearization import Tokens
 
 Refusal = Literal["syntax", "label", "length"]
-
-
-class Shortlist:
-    """A part of the vocabulary."""
-
-    def __init__(self, tokens: Iterable[int]) -> None:
-        self.tokens = sorted(tokens)
 
 
 class Grammar(Protocol):
@@ -34,9 +26,6 @@ class Grammar(Protocol):
     def written(self, tokens: Tokens) -> Tokens:
         """Return the well-formed graph that allowed tokens stand for, the end token aside."""
 
-    def shortlist(self, state: Any) -> Shortlist | None:
-        """Return tokens among which is every one that the linearization could have next."""
-
 
 class Unconstrained:
     start = None
@@ -49,6 +38,3 @@ class Unconstrained:
 
     def written(self, tokens: Tokens) -> Tokens:
         return tokens
-
-    def shortlist(self, state: None) -> None:
-        return None

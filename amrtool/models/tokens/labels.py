@@ -6,12 +6,9 @@ from functools import lru_cache
 
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.syntax import STRING, SYMBOL
-from amrtool.models.tokens.grammar import Shortlist
 from amrtool.models.tokens.linearization import Linearizer, is_concept
 
 Spelling = tuple[int, ...]
-
-_WORD_STARTS = ("Ġ", "▁")  # how byte-level BPE and SentencePiece write a leading space
 
 
 class AnyLabel:
@@ -24,23 +21,6 @@ class AnyLabel:
         self._senses = {token for name, token in ids.items() if name[0] == "-"}
         self._concepts = {(token,) for name, token in ids.items() if is_concept(name)}
         self.missing = lru_cache(maxsize=1 << 16)(self._missing)
-        pieces = linearizer.tokenizer.get_vocab().items()
-        marks = {*ids.values(), linearizer.end}
-        initial = {token for piece, token in pieces if piece.startswith(_WORD_STARTS)}
-        inner = {token for _, token in pieces} - initial - marks
-        self._pieces = initial | inner
-        # The tokens that can come where a label cannot, where it begins, and within a word.
-        self.no_label, self.first, self._within = (
-            Shortlist(marks | more) for more in (set(), initial, inner)
-        )
-
-    def following(self, tokens: Spelling) -> Shortlist | None:
-        """Return what can come after these tokens of a concept or constant."""
-        if tokens[0] == self._linearizer.ids['"']:
-            return self.no_label if self.missing(tokens) == 0 else None
-        if tokens[-1] in self._senses or tokens in self._concepts:
-            return self.no_label
-        return self._within if tokens[-1] in self._pieces else None
 
     def _missing(self, tokens: Spelling) -> int | None:
         """Return how many more tokens the label needs, or None if no label begins so."""

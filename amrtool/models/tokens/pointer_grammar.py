@@ -9,7 +9,7 @@ A pointer that is mentioned must open a node, before or after; else its edge is 
 from typing import Literal, NamedTuple
 
 from amrtool.models.tokens.amrbart import AmrbartLabels, AmrbartLinearizer
-from amrtool.models.tokens.grammar import Refusal, Shortlist
+from amrtool.models.tokens.grammar import Refusal
 from amrtool.models.tokens.labels import AnyLabel, Lexicon, Spelling
 from amrtool.models.tokens.linearization import Linearizer, Tokens
 from amrtool.models.tokens.vocabulary import POINTERS
@@ -120,8 +120,3 @@ class PointerGrammar:
             if pointer not in opened:
                 del kept[edge]
         return kept
-
-    def shortlist(self, state: State) -> Shortlist | None:
-        if state.spelling:
-            return self._any.following(state.spelling) if state.last == "value" else None
-        return self._any.first if state.last in ("role", "pointer") else self._any.no_label
