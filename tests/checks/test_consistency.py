@@ -33,8 +33,10 @@ def test_the_rarer_reading_comes_first_and_a_doubled_corpus_adds_only_repeats():
         ("sentence", [("", 1), ("", 2)]),
         ("type", [("person", 1), ("city", 2)]),
         ("wiki", [("-", 1), ("Paris", 2)]),
+        ("duplicate", [("<stdin>", 3)]),
     ]
-    assert conflicts(CORPUS * 2) == once + [("repeat", [("", 2)])] * 3
+    repeats = [("repeat", [("", 2)])] * 3
+    assert conflicts(CORPUS * 2) == [*once[:3], *repeats, ("duplicate", [("<stdin>", 6)])]
     assert "1  person  <stdin>:11:6" in amrtool("check", "--consistency", stdin=CORPUS).stdout
     amrtool("check", "--consistency", "--fix", stdin=CORPUS, status=2)
 

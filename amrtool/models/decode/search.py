@@ -14,7 +14,7 @@ from amrtool.models.model import AnyModel
 from amrtool.models.tokens.grammar import Grammar, Unconstrained
 from amrtool.models.tokens.linearization import Tokens
 
-MARGIN = 3.0  # a beam 20 times less likely than the best seldom wins
+MARGIN = 2.0  # a beam 7 times less likely than the best seldom wins
 # Tokens verified in one pass. A CPU pays for each; a GPU mostly for the pass.
 _DRAFT_SIZES = {"cpu": 12, "mps": 24, "cuda": 32}
 _LONGEST = 3 * MAX_DEPTH  # so that no graph is nested too deep to be read
