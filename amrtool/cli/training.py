@@ -55,7 +55,8 @@ _RUN_OPTIONS = {
     "save_steps": _count("Steps between saves for resuming."),
     "device": options.Device,
     "precision": Annotated[
-        TrainingPrecision, Option(help="auto takes bf16 where the device has it.")
+        TrainingPrecision,
+        Option(metavar="auto|bf16|fp32", help="auto takes bf16 where the device has it."),
     ],
 }
 
