@@ -42,7 +42,7 @@ def profile_systems(
         pools = [CandidatePool(pool.group, checker, system_info) for pool in pools]
     if weights is None:
         return system_info, checker
-    shares, without_wiki = _shares(weights, pools, pairing.labels), _without_wiki(pools)
+    shares, without_wiki = _shares(weights, pools, pairing.names.labels()), _without_wiki(pools)
     if weights == "auto" and len(set(shares)) == 1:
         hint_if_far_apart(pools, len(shares))
     prefer_larger = len(pairing) >= MIN_SENTENCES

@@ -10,6 +10,7 @@ from amrtool.choices import PairBy
 from amrtool.corpus.files import NamedSource, Source
 from amrtool.corpus.folders import is_folder
 from amrtool.corpus.group import Group
+from amrtool.corpus.names import SystemNames
 from amrtool.corpus.record import Record
 from amrtool.corpus.spool import Spool
 from amrtool.errors import AmrToolError
@@ -17,7 +18,7 @@ from amrtool.pairing.keys import ABSENT, Keys, Rows, most
 from amrtool.pairing.matching import Fill, Matching
 from amrtool.pairing.splitting import SystemRows, split, split_evenly
 from amrtool.pairing.vetoes import hidden_system, repeated_ids, vetoes
-from amrtool.words import count_of, short_names
+from amrtool.words import count_of
 
 _log = logging.getLogger(__name__)
 _ADD_IDS = "give each sentence the same ::id in all inputs"
@@ -38,8 +39,7 @@ class Pairing(Sequence[Group]):
             raise AmrToolError("no input to pair")
         self._spool, self._pair_by, self._annotators = Spool(), pair_by, annotators
         self._keys = Keys(self._spool)
-        self.names: list[str] = []
-        self._given_names: set[str] = set()
+        self.names = SystemNames()
         self._ways: dict[str, None] = {}
         self._reworded = 0
         self._left_out: list[int] = []
@@ -72,13 +72,6 @@ class Pairing(Sequence[Group]):
         gold = spool[self._gold[place]] if self._gold else None
         return Group([None if row == ABSENT else spool[row] for row in rows], gold)
 
-    @property
-    def labels(self) -> list[str]:
-        """What tables call the systems: the names that were given, and short forms of paths."""
-        short = iter(short_names([name for name in self.names if name not in self._given_names]))
-        labels = [name if name in self._given_names else next(short) for name in self.names]
-        return labels if len(set(labels)) == len(labels) else self.names
-
     def left_out(self) -> Iterator[Record]:
         """Yield the records that have no gold."""
         return map(self._spool.__getitem__, self._left_out)
@@ -94,31 +87,19 @@ class Pairing(Sequence[Group]):
     ) -> list[SystemRows]:
         """Split an input into its systems, and name them."""
         keys, gold, tables = self._keys, self._gold, [[rows]]
-        name, given = self._spool[rows[0]].file, None
-        if isinstance(source, NamedSource):
-            given, source = source.name, source.source
-        if is_folder(source):
-            self._name(str(source), given, 1)
-            return tables
         is_in_step = len(rows) == len(gold) and most(map(keys.may_pair, rows, gold))
         is_whole = is_in_step or (
             self._pair_by == "position" and (inputs > 1 or len(rows) == len(gold))
         )
-        if systems != inputs and (systems or not is_whole):
+        is_one = is_folder(source.source if isinstance(source, NamedSource) else source)
+        if not is_one and systems != inputs and (systems or not is_whole):
             tables = split(keys, rows, gold, inputs == 1, self._pair_by)
-        if systems and inputs == 1 and sum(map(len, tables)) < systems:
+        if not is_one and systems and inputs == 1 and sum(map(len, tables)) < systems:
             tables = split_evenly(keys, rows, systems) or tables
-        self._name(name, given, count := sum(map(len, tables)))
+        self.names.add(source, self._spool[rows[0]].file, count := sum(map(len, tables)))
         if count > len(tables):
             self._ways["side by side"] = None
         return tables
-
-    def _name(self, path: str, given: str | None, systems: int) -> None:
-        name = given or path
-        names = [name] if systems == 1 else [f"{name}#{n + 1}" for n in range(systems)]
-        self.names += names
-        if given:
-            self._given_names.update(names)
 
     def _match(self, reference: Rows, rows: Rows) -> Matching:
         """Return the first way of pairing that nothing vetoes, or the one that was asked for."""

@@ -75,7 +75,7 @@ def run(sources: Sequence[Source], options: SmatchOptions) -> Agreement:
         disputes = [_dispute(settings, pairing[row]) for row in worst.items()]
     signature = settings.signature(unproven=unproven)
     in_order = dict(sorted(totals.items()))
-    return Agreement(pairing.names, pairing.labels, in_order, shared, disputes, signature)
+    return Agreement(pairing.names, pairing.names.labels(), in_order, shared, disputes, signature)
 
 
 def _graphs(settings: SmatchSettings, group: Group) -> dict[int, Graph]:

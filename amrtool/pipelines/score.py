@@ -129,7 +129,7 @@ def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Itera
             options.group_by,
             soft,
         )
-        systems = pairing.names, pairing.labels, baseline
+        systems = list(pairing.names), pairing.names.labels(), baseline
         report = Report(
             *systems, scorer, options.oracle, options.bootstrap, options.common, vectors
         )
@@ -164,10 +164,10 @@ def run(sources: Sequence[Source], gold: Source, options: ScoreOptions) -> Itera
 def _baseline(pairing: Pairing, against: str | None) -> int:
     if against is None:
         return 0
-    for names in pairing.labels, pairing.names:
+    for names in pairing.names.labels(), pairing.names:
         if against in names:
             return names.index(against)
-    raise AmrToolError(f"--against {against}: choose from {', '.join(pairing.labels)}")
+    raise AmrToolError(f"--against {against}: choose from {', '.join(pairing.names.labels())}")
 
 
 def _require_key(pairing: Pairing, key: str | None) -> None:

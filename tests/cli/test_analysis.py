@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from amrtool.words import short_names
+from amrtool.corpus.names import short_names
 from tests.support import EXAMPLES, amrtool, data, write
 
 GOLD = "# ::id 1 ::genre a\n(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))\n\n# ::id 2\n(c / cat)\n"
