@@ -1,5 +1,4 @@
 import math
-import random
 import shlex
 import sys
 
@@ -11,7 +10,6 @@ from amrtool.corpus.files import read_string
 from amrtool.corpus.sentences import Sentence
 from amrtool.models import checkpoint, int8
 from amrtool.models.decode.beam import Strategy
-from amrtool.models.decode.drafts import Drafter
 from amrtool.models.decode.perplexity import perplexities
 from amrtool.models.decode.predict import Predictor
 from amrtool.models.decode.search import Prompt, generate
@@ -24,10 +22,6 @@ def sources_and_graphs(model, count=12):
     records, linearizer = read_string(toy.corpus())[:count], model.linearizer
     sources = [linearizer.source(linearizer.sentence(record.sentence)) for record in records]
     return sources, [linearizer.graph(record.graph()) for record in records]
-
-
-def drafted(model, source, drafts):
-    return Prompt(source, 30, draft=Drafter(drafts, model.linearizer).draft if drafts else None)
 
 
 def plain_generate(model, source, **settings):
@@ -45,31 +39,11 @@ def plain_perplexity(model, source, graph):
 
 
 @pytest.mark.parametrize("trained", [True, False])
-def test_drafted_decoding_equals_plain_greedy(parser, bases, architecture, trained):
-    model, chance = parser if trained else toy.untrained(bases(architecture)), random.Random(0)
-    sources, graphs = sources_and_graphs(model)
-    expected = [plain_generate(model, source) for source in sources]
-
-    def spoilt(tokens):
-        return [chance.choice(graphs[0]) if chance.random() < 0.2 else token for token in tokens]
-
-    for drafts in ([()] * len(sources), [[spoilt(e), chance.choice(graphs)] for e in expected]):
-        prompts = [drafted(model, source, own) for source, own in zip(sources, drafts, strict=True)]
-        assert [found[0].tokens for found in generate(model, prompts, Strategy())] == expected
-
-
-def test_good_drafts_save_passes(parser):
-    sources, _ = sources_and_graphs(parser)
-    passes = []
-    with parser.network.lm_head.register_forward_hook(lambda *_: passes.append(1)):
-        plain = generate(parser, [Prompt(source, 30) for source in sources], Strategy())
-        without = len(passes)
-        generate(
-            parser,
-            [drafted(parser, s, [p[0].tokens]) for s, p in zip(sources, plain, strict=True)],
-            Strategy(),
-        )
-    assert len(passes) - without <= 2 < without / 5
+def test_one_beam_equals_plain_greedy(parser, bases, architecture, trained):
+    model = parser if trained else toy.untrained(bases(architecture))
+    sources, _ = sources_and_graphs(model)
+    found = generate(model, [Prompt(source, 30) for source in sources], Strategy())
+    assert [own[0].tokens for own in found] == [plain_generate(model, s) for s in sources]
 
 
 def test_beam_search_agrees_with_transformers(parser):

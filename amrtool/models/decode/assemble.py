@@ -12,7 +12,6 @@ from amrtool.ensemble.outcome import Outcome
 from amrtool.ensemble.pool import CandidatePool
 from amrtool.models.batching import windows
 from amrtool.models.decode.beam import Hypothesis, Strategy
-from amrtool.models.decode.drafts import Drafter
 from amrtool.models.decode.graphs import OVERRULED, GraphReader
 from amrtool.models.decode.search import MARGIN, Prompt, generate
 from amrtool.models.ensembler_input import EnsemblerInput, ensembler_input, is_disputed
@@ -60,7 +59,7 @@ class Assembler:
     def _prompt(self, pool: CandidatePool, given: EnsemblerInput) -> Prompt:
         linearizer = self._model.linearizer
         limit = 16 + 3 * max(map(len, given.graphs)) // 2  # any longer is a loop
-        prompt = Prompt(given.source, limit, draft=Drafter(given.graphs, linearizer).draft)
+        prompt = Prompt(given.source, limit)
         if not self._constrained:
             return prompt
         graphs = (candidate.graph for candidate in pool.candidates.values())

@@ -20,11 +20,6 @@ class Decoder(Protocol):
     def logits(self, states: torch.Tensor) -> torch.Tensor: ...
 
 
-def takes_drafts(model: AnyModel) -> bool:
-    """Whether a branch can go on from any token, and not only from the end of a longest one."""
-    return has_layers(model.network)
-
-
 def decoder_for(model: AnyModel, sources: Sequence[Tokens]) -> Decoder:
     return (TreeDecoder if has_layers(model.network) else TransformersDecoder)(model, sources)
 

@@ -1,6 +1,6 @@
 """amrtool's decoder. All branches of a source share one cache, under a mask of their ancestors.
 
-So reordering beams and dropping a wrong draft copy nothing, and no padding passes a linear layer.
+So reordering beams copies nothing, and no padding passes a linear layer.
 """
 
 from collections.abc import Sequence
