@@ -55,6 +55,7 @@ class Pairing(Sequence[Group]):
         except BaseException:
             self._spool.close()
             raise
+        del self._keys  # frees a third of the memory before workers are forked
         _log.info(self._summary())
 
     def __enter__(self) -> Self:
@@ -118,7 +119,8 @@ class Pairing(Sequence[Group]):
                 return matching
             refusals.append(
                 f"{keys.place(veto[0])}: cannot pair this record by {way}: {veto[1]}; "
-                f"{_ADD_IDS}, or force it with --pair-by {way}"
+                f"{_ADD_IDS}, or choose --pair-by {way}"
+                + (" or position" if way != "position" and len(rows) == len(reference) else "")
             )
         raise AmrToolError(
             refusals[0]

@@ -31,8 +31,8 @@ def span(values, shape=""):
     return " to ".join(dict.fromkeys(format(value, shape) for value in (min(values), max(values))))
 
 
-def figures(files, gold):
-    systems = amrtool.score(*files, gold=gold).systems
+def figures(files, gold, pair_by=None):
+    systems = amrtool.score(*files, gold=gold, pair_by=pair_by).systems
     warned = [len({f.record for f in amrtool.check(file, select=["warnings"])}) for file in files]
     return (
         span([system.smatch.f1 for system in systems], ".2f"),
@@ -49,7 +49,7 @@ def main(out):
             if not (method.endswith("field") and name == "mixed-parsers"):  # it has no scores
                 oracle = f"--gold {DATA / gold}" * method.endswith("oracle")
                 output(f"amrtool {method} {oracle} {DATA / pattern} -o {out}")
-                row(f"`{method}`", *figures([out], DATA / gold))
+                row(f"`{method}`", *figures([out], DATA / gold, "position"))
 
 
 if __name__ == "__main__":
