@@ -45,12 +45,13 @@ benchmarks: .venv/all
 	"$(BIN)/python" -m tests.benchmarks.scores
 	"$(BIN)/python" -m tests.benchmarks.scale
 
+# --no-compile saves time, since most files of these packages are never imported.
 .venv/core: pyproject.toml
 	$(PYTHON) -m venv .venv
-	"$(BIN)/pip" install -q -e .
+	"$(BIN)/pip" install -q --no-compile -e .
 	touch $@
 
 .venv/all: .venv/core
-	"$(BIN)/pip" install -q torch==2.13.0 -e ".[draw,models,voter,wwlk,dev]"
+	"$(BIN)/pip" install -q --no-compile torch==2.13.0 -e ".[draw,models,voter,wwlk,dev]"
 	"$(BIN)/pip" install -q --no-deps amrlib==0.8.1  # the tests need none of spaCy
 	touch $@
