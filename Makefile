@@ -3,6 +3,8 @@ PYTHON ?= python3
 DEVICE ?= cuda
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
+# The tests start Python thousands of times, so they need its bytecode cache.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-oldest gpu-check docs benchmarks
 
