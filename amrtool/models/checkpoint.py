@@ -112,7 +112,7 @@ def _load_amrbart(
     source = linearizer.source(linearizer.sentence("The boy wants to go."))
     with torch.inference_mode():
         decoder = decoder_for(model, [source])
-        first = decoder.logits(decoder.read([Branch(0, START, [linearizer.start])])).argmax()
+        first = decoder.read([Branch(0, START, [linearizer.start])]).argmax()
     if int(first) != linearizer.ids["("]:
         raise AmrToolError(f"{name}: this AMRBART model writes no graphs; use an AMRParsing one")
     return model

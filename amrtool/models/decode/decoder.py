@@ -15,9 +15,7 @@ from amrtool.models.tokens.linearization import Tokens
 
 class Decoder(Protocol):
     def read(self, branches: Sequence[Branch]) -> torch.Tensor:
-        """Return a row of state for each token in turn. Branches come in order of source."""
-
-    def logits(self, states: torch.Tensor) -> torch.Tensor: ...
+        """Return a row of logits for each token in turn. Branches come in order of source."""
 
 
 def decoder_for(model: AnyModel, sources: Sequence[Tokens]) -> Decoder:

@@ -45,7 +45,7 @@ def _score(model: AnyModel, questions: list[Question]) -> list[list[float]]:
                     first_rows[key], size = size, size + len(tokens)
                 wanted += ((graph, row, t) for row, t in enumerate(following, first_rows[key]))
                 parents[graph] = wanted[-1][1]
-        logits = decoder.logits(decoder.read(branches))
+        logits = decoder.read(branches)
         _, rows, chosen = torch.tensor(wanted, device=logits.device).T
         costs = (log_totals(logits)[rows, 0] - logits[rows, chosen]).tolist()
         for (graph, _, _), cost in zip(wanted, costs, strict=True):

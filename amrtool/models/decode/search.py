@@ -48,7 +48,7 @@ def _search(model: AnyModel, strategy: Strategy, prompts: list[Prompt]) -> list[
         for source, beam in enumerate(beams)
         for path in beam.running
     ]:
-        logits = decoder.logits(decoder.read(branches))
+        logits = decoder.read(branches)
         rankings, row = list(Ranking.of_rows(logits, 2 * strategy.beams + 2)), 0
         for beam in beams:
             if rows := len(beam.running):

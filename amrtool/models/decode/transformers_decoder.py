@@ -43,6 +43,3 @@ class TransformersDecoder:
         self._rows = [row for row, chain in enumerate(chains) for _ in chain]
         logits: torch.Tensor = output.logits
         return logits[mask_for(chains, device).bool()]
-
-    def logits(self, states: torch.Tensor) -> torch.Tensor:
-        return states

@@ -86,10 +86,7 @@ class TreeDecoder:
             asked = cross.query(cross.before(hidden))
             found = attend_cross(asked.unflatten(1, by_head), *self._cross[pair])
             hidden = feed_forward(cross.after(hidden + cross.output(found.flatten(1))))
-        return hidden
-
-    def logits(self, states: torch.Tensor) -> torch.Tensor:
-        return self._stack.logits(states)
+        return self._stack.logits(hidden)
 
     def _keep(self, sources: set[int]) -> None:
         """Drop the other sources. The last rows move into their places, so little is copied."""
