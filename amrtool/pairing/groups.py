@@ -88,14 +88,16 @@ class Pairing(Sequence[Group]):
     ) -> list[SystemRows]:
         """Split an input into its systems, and name them."""
         keys, gold, tables = self._keys, self._gold, [[rows]]
+        if is_folder(source.source if isinstance(source, NamedSource) else source):
+            self.names.add(source, self._spool[rows[0]].file, 1)
+            return tables
         is_in_step = len(rows) == len(gold) and most(map(keys.may_pair, rows, gold))
         is_whole = is_in_step or (
             self._pair_by == "position" and (inputs > 1 or len(rows) == len(gold))
         )
-        is_one = is_folder(source.source if isinstance(source, NamedSource) else source)
-        if not is_one and systems != inputs and (systems or not is_whole):
+        if systems != inputs and (systems or not is_whole):
             tables = split(keys, rows, gold, inputs == 1, self._pair_by)
-        if not is_one and systems and inputs == 1 and sum(map(len, tables)) < systems:
+        if systems and inputs == 1 and sum(map(len, tables)) < systems:
             tables = split_evenly(keys, rows, systems) or tables
         self.names.add(source, self._spool[rows[0]].file, count := sum(map(len, tables)))
         if count > len(tables):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from amrtool.corpus.files import Source
 from amrtool.corpus.graph import Graph
 from amrtool.corpus.group import Group
+from amrtool.corpus.names import SystemNames
 from amrtool.ensemble.pool import Candidate
 from amrtool.ensemble.vote.union import align_jointly
 from amrtool.errors import AmrToolError
@@ -38,8 +39,7 @@ class Dispute(NamedTuple):
 class Agreement(NamedTuple):
     """`pairs` has those who share a sentence, and `shared` how many."""
 
-    names: list[str]
-    labels: list[str]
+    names: SystemNames
     pairs: dict[Pair, Counts]
     shared: Counter[Pair]
     disputes: list[Dispute]
@@ -74,8 +74,7 @@ def run(sources: Sequence[Source], options: SmatchOptions) -> Agreement:
             )
         disputes = [_dispute(settings, pairing[row]) for row in worst.items()]
     signature = settings.signature(unproven=unproven)
-    in_order = dict(sorted(totals.items()))
-    return Agreement(pairing.names, pairing.names.labels(), in_order, shared, disputes, signature)
+    return Agreement(pairing.names, dict(sorted(totals.items())), shared, disputes, signature)
 
 
 def _graphs(settings: SmatchSettings, group: Group) -> dict[int, Graph]:

@@ -13,7 +13,7 @@ def write_agreement(out: IO[str], agreement: Agreement, format: str, decimals: i
     if format == "json":
         out.write(json.dumps(_json(agreement), indent=2) + "\n")
         return
-    names, pairs = agreement.labels, agreement.pairs
+    names, pairs = agreement.names.labels(), agreement.pairs
     scores = [*(counts.f1 for counts in pairs.values()), agreement.mean]
     columns = [
         Column("Pair", [*(f"{names[a]} and {names[b]}" for a, b in pairs), "Mean"], is_text=True),

@@ -10,7 +10,7 @@ from amrtool.metrics.comparison import GraphParts
 from amrtool.metrics.counts import Counts
 from amrtool.metrics.differences import Difference, Examples
 from amrtool.metrics.scoring import SMATCH, SentenceScore
-from amrtool.render.table import tsv_cell
+from amrtool.render.table import EMPTY, tsv_cell
 from amrtool.render.terminal import in_colour, printable
 
 
@@ -45,7 +45,7 @@ def per_graph_lines(
             fields |= scores_json(graph.counts)
             lines.append(json.dumps(fields | {"alignment": graph.alignment}))
             continue
-        scores = (f"{c.f1:.{decimals}f}" if c.applies else "n/a" for c in graph.counts.values())
+        scores = (f"{c.f1:.{decimals}f}" if c.applies else EMPTY for c in graph.counts.values())
         cells = (*scores, *graph.smatch, graph.status, name, *_about(sentence).values())
         texts = (printable("" if cell is None else str(cell)) for cell in cells)
         lines.append("\t".join(map(tsv_cell, texts) if format == "tsv" else texts))
